@@ -1,28 +1,32 @@
 #!/bin/sh
-# Makes the stored models and their expected outputs: sh tests/stored/make.sh build
+# Makes the models of format 1 and their answers, with release 0.1: sh tests/stored/make.sh BUILD
 # Files of a released format must never be made again: they stand for those that users hold.
 set -eu
 dynemb=$(realpath "$1/dynemb")
 cd "$(dirname "$0")"
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
 
-# Ten nodes in two groups, with a row every 90 minutes for eleven and a half days.
-rows() {
-    awk 'BEGIN {
-        print "source,target,time,weight"
-        for (i = 0; i < 184; i++) {
-            a = 3 * i % 10
-            printf "n%d,n%d,%d,%d\n", a, (a + 2 + 2 * (int(i / 7) % 3) + (i % 9 == 0)) % 10, 5400 * i, 1 + i % 3
-        }
-    }'
+# fit NAME FLAGS...: from the rows on standard input.
+fit() {
+    name=format1-$1.dynemb
+    shift
+    "$dynemb" fit - --every 1d --set window=2 -o "$name" "$@"
 }
-features=$(mktemp)
-trap 'rm "$features"' EXIT
-printf 'node,x,y\nn0,1,0.5\nn1,0,2\nn2,1,-1\n' >"$features"
+printf 'node,x,y\nn0,1,0.5\nn1,0,2\nn2,1,-1\n' >"$scratch/features"
+echo n8 >"$scratch/gone"
 
-rows | "$dynemb" fit - --every 1d --set window=2 --set epochs=20 --set dims=8,8,8 \
-    --features "$features" -o format1-dylfg.dynemb
-rows | "$dynemb" fit - --every 1d --set window=2 --set epochs=20 --set dims=8 --model rnne \
-    -o format1-rnne.dynemb
-for model in format1-dylfg format1-rnne; do
-    sh answers.sh "$dynemb" $model.dynemb >$model.expected
+sh rows.sh groups | fit dylfg --set epochs=20 --set dims=8,8,8 --features "$scratch/features"
+sh rows.sh groups | fit rnne --set epochs=20 --set dims=8 --model rnne
+sh rows.sh groups | fit open --set dims=8,8,8
+sh rows.sh groups | fit paper --set dims=8,8,8 --set preset=paper --until 950400
+sh rows.sh groups | fit rnne-paper --set dims=8 --model RNNE --set preset=Paper --until 950400
+sh rows.sh groups | fit features --set dims=8 --model rnne --features "$scratch/features"
+sh rows.sh purchases | fit bipartite --set dims=8,8,8 --bipartite
+sh rows.sh crowd | fit cosine --set dims=8,8,8 --until 950400
+sh rows.sh groups | fit removal --set dims=8,8,8
+"$dynemb" update format1-removal.dynemb --remove "$scratch/gone"
+
+for model in format1-*.dynemb; do
+    sh answers.sh "$dynemb" "$model" >"${model%.dynemb}.expected"
 done

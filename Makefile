@@ -121,7 +121,7 @@ test: unit-tests
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/float64 \
 	    CPPFLAGS="$(CPPFLAGS) -DDYNEMB_FLOAT64" gradient-tests
 
-# Each test is a target, so that -j runs them side by side: make build/tests/io/test_model_file.run
+# Each test is a target, so that -j runs them side by side: make build/tests/table/test_frame.run
 unit-tests: $(TESTS:=.run) $(SCRIPT_TESTS:=.run)
 gradient-tests: $(GRADIENT_TESTS:=.run)
 

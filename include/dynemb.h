@@ -52,6 +52,11 @@ enum {
 /* The message of this thread's latest failure. Valid until the thread's next call. */
 const char *dynemb_last_error(void);
 
+/* Messages name an option as `name` or `name=value`, backticks included. For an interface that
+ * spells options otherwise, this gives the offset of the first such mention in `message`, or -1.
+ * `value_length` receives -1 if the mention has no value. */
+int32_t dynemb_message_option(const char *message, int32_t *name_length, int32_t *value_length);
+
 /* The library's version, as "major.minor.patch". */
 const char *dynemb_version(void);
 

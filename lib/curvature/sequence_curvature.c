@@ -1,6 +1,6 @@
 /* dynemb_curvature: the curvature of a sequence, one value for each edge. */
 #include "curvature/curvature.h"
-#include "graph/sequence.h"
+#include "sequence/sequence.h"
 
 /* From one value for each arc to the order of dynemb_sequence_edges. */
 static void list_by_edge(const dynemb_sequence *sequence, double *const *values,

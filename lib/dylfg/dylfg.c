@@ -1,11 +1,11 @@
 #include "dylfg/dylfg.h"
 
+#include "base/alias.h"
 #include "base/error.h"
 #include "base/integers.h"
 #include "dylfg/structure.h"
 #include "dylfg/temporal.h"
 #include "dylfg/walk_loss.h"
-#include "graph/alias.h"
 #include "nn/elementwise.h"
 
 #include <stdlib.h>
@@ -24,11 +24,11 @@ static dynemb_status shape_of(const dynemb_options *options, int32_t feature_wid
                               encoder_shape *shape) {
     const int32_t *widths = options->dims.width;
     if (options->dims.count != 3 || widths[0] % 8 != 0 || widths[2] % 8 != 0) {
-        return fail(DYNEMB_BAD_OPTION, "DyLFG's 'dims' are three widths, of which the first and "
+        return fail(DYNEMB_BAD_OPTION, "DyLFG's `dims` are three widths, of which the first and "
                                        "the last are multiples of 8, such as 128,96,64");
     }
     if (8 % options->heads != 0) {
-        return fail(DYNEMB_BAD_OPTION, "'heads' cannot be %d; it takes 1, 2, 4 or 8",
+        return fail(DYNEMB_BAD_OPTION, "`heads` cannot be %d; it takes 1, 2, 4 or 8",
                     options->heads);
     }
     *shape =

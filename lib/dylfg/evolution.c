@@ -1,6 +1,6 @@
 #include "dylfg/evolution.h"
 
-#include "nn/blas.h"
+#include "math/blas.h"
 #include "nn/elementwise.h"
 
 struct weight_evolution {

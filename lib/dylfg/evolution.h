@@ -7,7 +7,7 @@
 #define DYNEMB_DYLFG_EVOLUTION_H
 
 #include "dylfg/network.h"
-#include "nn/sparse.h"
+#include "math/sparse.h"
 
 typedef struct weight_evolution weight_evolution;
 

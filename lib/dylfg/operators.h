@@ -7,9 +7,9 @@
 #ifndef DYNEMB_DYLFG_OPERATORS_H
 #define DYNEMB_DYLFG_OPERATORS_H
 
-#include "base/options.h"
 #include "graph/snapshot.h"
-#include "nn/sparse.h"
+#include "math/sparse.h"
+#include "options/options.h"
 
 typedef struct {
     sparse_matrix adjacency, mixed;

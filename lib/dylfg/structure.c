@@ -12,7 +12,7 @@
 #include "base/integers.h"
 #include "dylfg/evolution.h"
 #include "manifold/hyperboloid.h"
-#include "nn/blas.h"
+#include "math/blas.h"
 #include "nn/elementwise.h"
 #include "nn/graph_attention.h"
 #include "nn/hyperbolic_linear.h"

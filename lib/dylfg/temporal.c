@@ -1,7 +1,7 @@
 #include "dylfg/temporal.h"
 
 #include "base/integers.h"
-#include "nn/blas.h"
+#include "math/blas.h"
 #include "nn/elementwise.h"
 #include "nn/temporal_attention.h"
 

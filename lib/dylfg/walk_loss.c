@@ -3,9 +3,9 @@
  */
 #include "dylfg/walk_loss.h"
 
+#include "base/alias.h"
 #include "base/integers.h"
-#include "graph/alias.h"
-#include "nn/lanes.h"
+#include "math/lanes.h"
 
 typedef struct {
     alias_slot *moves;     /* for each arc: a table for each row, by weight */

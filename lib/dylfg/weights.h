@@ -2,9 +2,9 @@
 #ifndef DYNEMB_DYLFG_WEIGHTS_H
 #define DYNEMB_DYLFG_WEIGHTS_H
 
-#include "base/options.h"
 #include "base/random.h"
 #include "nn/gru.h"
+#include "options/options.h"
 
 enum { GAT_LAYERS = 2, HYPERBOLIC_LAYERS = 2 };
 

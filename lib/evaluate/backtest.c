@@ -143,7 +143,7 @@ static int32_t count_targets(const dynemb_options *options, int32_t filled) {
 dynemb_status backtest_run(const dynemb_sequence *sequence, const dynemb_options *options,
                            progress_sink progress, dynemb_report *report) {
     if (options->part >= options->parts) {
-        return fail(DYNEMB_BAD_OPTION, "'part' is %d, but must be below 'parts', which is %d",
+        return fail(DYNEMB_BAD_OPTION, "`part` is %d, but must be below `parts`, which is %d",
                     options->part, options->parts);
     }
     int32_t closed = closed_snapshots(sequence);

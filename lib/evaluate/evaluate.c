@@ -1,7 +1,7 @@
 /* Runs the task that the options name, and sums it up. */
-#include "base/options.h"
 #include "evaluate/backtest.h"
 #include "evaluate/static_tasks.h"
+#include "options/options.h"
 
 dynemb_status dynemb_evaluate(const dynemb_sequence *sequence, const dynemb_edges *labels,
                               const dynemb_options *options, dynemb_progress progress,

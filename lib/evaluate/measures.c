@@ -1,8 +1,8 @@
 #include "evaluate/measures.h"
 
 #include "base/integers.h"
-#include "nn/logistic.h"
-#include "nn/ranking.h"
+#include "math/logistic.h"
+#include "math/ranking.h"
 
 enum { FEWEST_PAIRS = 3, PROBE_DRAWS = 3 };
 

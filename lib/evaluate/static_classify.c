@@ -1,9 +1,9 @@
 #include "evaluate/static_classify.h"
 
 #include "base/integers.h"
+#include "base/top_k.h"
 #include "evaluate/static_ranking.h"
-#include "forecast/podium.h"
-#include "nn/logistic.h"
+#include "math/logistic.h"
 
 /* For vectors of length 1; LIBLINEAR's C = 10. */
 static const double PENALTY = 0.1;
@@ -27,7 +27,7 @@ typedef struct {
     dynemb_status *statuses; /* labels */
     double *margins;         /* labels */
     label_tally *tallies;    /* labels */
-    podium guesses;
+    top_k guesses;
 } classifier;
 
 static void take_memory(classifier *job, memory_pool *pool) {
@@ -44,7 +44,7 @@ static void take_memory(classifier *job, memory_pool *pool) {
     job->statuses = pool_take(pool, labels, sizeof(dynemb_status));
     job->margins = pool_take(pool, labels, sizeof(double));
     job->tallies = pool_take(pool, labels, sizeof(label_tally));
-    job->guesses = podium_take(pool, labels);
+    job->guesses = top_k_take(pool, labels);
 }
 
 static const real *vector_of(const classifier *job, int32_t example) {
@@ -168,10 +168,10 @@ static void add_f1(f1_scores *mean, classifier *job, label_scorer score) {
     memset(job->tallies, 0, (size_t)table->labels * sizeof(label_tally));
     for (int32_t place = job->taught; place < table->examples; place++) {
         int32_t example = job->example_at[place];
-        podium guesses = {job->guesses.pairs, 0, labels_held(table, example)};
+        top_k guesses = {job->guesses.pairs, 0, labels_held(table, example)};
         score(job, place);
         for (int32_t label = 0; label < table->labels; label++) {
-            podium_offer(&guesses, (ranked_pair){job->margins[label], example, label});
+            top_k_offer(&guesses, (ranked_pair){job->margins[label], example, label});
         }
         for (int32_t i = 0; i < guesses.count; i++) {
             int32_t guess = guesses.pairs[i].target;

@@ -1,13 +1,13 @@
 #include "evaluate/static_ranking.h"
 
 #include "base/integers.h"
-#include "forecast/podium.h"
-#include "nn/blas.h"
+#include "base/top_k.h"
+#include "math/blas.h"
 
 enum { BLOCK_ROWS = 64, BLOCK_COLUMNS = 512 };
 
 typedef struct {
-    podium best; /* of rows of `shown` */
+    top_k best; /* of rows of `shown` */
     real *scores;
 } ranker;
 
@@ -28,12 +28,12 @@ static bool is_candidate(const ranking_problem *problem, int32_t row, int32_t ot
 }
 
 /* scores[j] is for the pair of `row` and first + j. Each pair is offered from its lower row. */
-static void offer_row(const ranking_problem *problem, podium *best, int32_t row, int32_t first,
+static void offer_row(const ranking_problem *problem, top_k *best, int32_t row, int32_t first,
                       int32_t count, const real *scores) {
     for (int32_t j = max32(row + 1 - first, 0); j < count; j++) {
-        if ((best->count < best->capacity || scores[j] >= best->pairs[0].margin) &&
+        if ((best->count < best->capacity || scores[j] >= best->pairs[0].score) &&
             is_candidate(problem, row, first + j)) {
-            podium_offer(best, (ranked_pair){scores[j], row, first + j});
+            top_k_offer(best, (ranked_pair){scores[j], row, first + j});
         }
     }
 }
@@ -88,17 +88,17 @@ static void rank_block_by_neighbours(void *context, int64_t item, int32_t worker
     }
 }
 
-/* Gathers every worker's pairs on the first one's podium, and counts the links among them. */
+/* Gathers every worker's pairs on the first one's top_k, and counts the links among them. */
 static void count_hits(const ranking *job, double precisions[CUTOFFS]) {
     const ranking_problem *problem = job->problem;
-    podium *best = &job->rankers[0].best;
+    top_k *best = &job->rankers[0].best;
     for (int32_t worker = 1; worker < problem->team->size; worker++) {
-        const podium *other = &job->rankers[worker].best;
+        const top_k *other = &job->rankers[worker].best;
         for (int64_t i = 0; i < other->count; i++) {
-            podium_offer(best, other->pairs[i]);
+            top_k_offer(best, other->pairs[i]);
         }
     }
-    podium_sort(best);
+    top_k_sort(best);
     const snapshot *wanted = problem->hidden != NULL ? problem->hidden : problem->shown;
     const int32_t *nodes = problem->shown->nodes;
     double hits = 0;
@@ -121,7 +121,7 @@ static dynemb_status rank_pairs(ranking job, parallel_task rank_block, int64_t s
     memory_pool pool = {0};
     job.rankers = pool_take(&pool, workers, sizeof *job.rankers);
     for (int32_t worker = 0; worker < workers && !pool.failed; worker++) {
-        job.rankers[worker].best = podium_take(&pool, min64(LAST_CUTOFF, rows * rows + 1));
+        job.rankers[worker].best = top_k_take(&pool, min64(LAST_CUTOFF, rows * rows + 1));
         job.rankers[worker].scores = pool_take(&pool, scratch, sizeof(real));
     }
     dynemb_status status = pool_status(&pool);

@@ -3,7 +3,7 @@
 #define DYNEMB_EVALUATE_STATIC_SERIES_H
 
 #include "base/random.h"
-#include "graph/sequence.h"
+#include "sequence/sequence.h"
 
 typedef struct {
     const dynemb_sequence *sequence;

@@ -4,7 +4,7 @@
 #define DYNEMB_EVALUATE_TRIAL_H
 
 #include "base/random.h"
-#include "graph/sequence.h"
+#include "sequence/sequence.h"
 
 enum { MOST_PAIRS = 3000, MOST_CONTESTS = 1000, RIVALS = 100 };
 

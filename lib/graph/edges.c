@@ -1,6 +1,6 @@
 #include "graph/edges.h"
 
-#include "base/options.h"
+#include "options/options.h"
 
 #include <stdlib.h>
 
@@ -108,7 +108,7 @@ dynemb_status edges_append(dynemb_edges *edges, node_name source, node_name targ
     if (!isfinite(weight) || weight < 0) {
         return refuse_number("weight", weight,
                              "weights must be finite and not negative; correct them, or leave "
-                             "their column out (_ in --columns)");
+                             "their column out (_ in `columns`)");
     }
     dynemb_status status = reserve_row(edges);
     if (status == DYNEMB_OK) {

@@ -3,7 +3,7 @@
 #define DYNEMB_GRAPH_NAMES_H
 
 #include "base/error.h"
-#include "base/number.h"
+#include "text/number.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/integers.h"
 #include "base/limits.h"
-#include "base/number.h"
 #include "base/random.h"
+#include "text/number.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef DYNEMB_GRAPH_NODES_H
 #define DYNEMB_GRAPH_NODES_H
 
-#include "base/archive.h"
 #include "graph/names.h"
+#include "store/archive.h"
 
 #include <stdbool.h>
 

@@ -3,7 +3,7 @@
 #define DYNEMB_GRAPH_SNAPSHOT_H
 
 #include "base/memory.h"
-#include "graph/sort.h"
+#include "base/sort.h"
 
 /* Only nodes with an edge take a row, so a snapshot's size does not depend on the shared node set.
  * Each edge is two arcs. Row r has the arcs offsets[r] .. offsets[r + 1] - 1. There are no loops.

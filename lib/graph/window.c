@@ -13,7 +13,7 @@ static dynemb_status measure(window *view, int32_t *node_bound) {
         entries += graph->rows + graph->arcs;
         if (entries > INT32_MAX) {
             return fail(DYNEMB_OVER_LIMIT, "the window holds more than about a billion edges; "
-                                           "lower the option 'window'");
+                                           "lower `window`");
         }
         view->rows += graph->rows;
         view->arcs += graph->arcs;

@@ -4,7 +4,7 @@
 #ifndef DYNEMB_MODEL_ACTIVITY_H
 #define DYNEMB_MODEL_ACTIVITY_H
 
-#include "graph/sequence.h"
+#include "sequence/sequence.h"
 
 /* Moves each of the `counts`, which start at 0, past snapshots[t]. */
 void activity_advance(double *counts, const dynemb_sequence *sequence, int32_t t);

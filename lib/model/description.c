@@ -1,6 +1,6 @@
 /* What a model says about itself. */
-#include "base/option_table.h"
 #include "model/model.h"
+#include "options/option_table.h"
 
 const dynemb_nodes *dynemb_model_nodes(const dynemb_model *model) {
     return model != NULL ? model->sequence->nodes : NULL;

@@ -18,7 +18,7 @@ void dynemb_model_free(dynemb_model *model) {
     if (model == NULL) {
         return;
     }
-    forecaster_free(model->forecasts);
+    trace_forecaster_free(model->forecasts);
     similarity_free(model->similarity);
     release_curvature(model, model->sequence->count);
     parameters_release(&model->learned);
@@ -187,8 +187,8 @@ dynemb_status model_finish(dynemb_model *draft, thread_team *team) {
     const dynemb_sequence *sequence = draft->sequence;
     int32_t keep_from = min32(window_begin(&draft->options, sequence->count),
                               max32(0, closed_snapshots(sequence) - DRIFT_SNAPSHOTS));
-    dynemb_status status = forecaster_finish(draft->forecasts, sequence, keep_from,
-                                             forecast_vectors(draft, draft->vectors), team);
+    dynemb_status status = trace_forecaster_finish(draft->forecasts, sequence, keep_from,
+                                                   forecast_vectors(draft, draft->vectors), team);
     if (status == DYNEMB_OK) {
         status = drop_snapshots(draft, keep_from);
     }

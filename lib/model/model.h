@@ -7,10 +7,10 @@
 
 #include "base/integers.h"
 #include "base/progress.h"
-#include "forecast/forecaster.h"
-#include "graph/sequence.h"
 #include "model/similarity.h"
 #include "nn/encoder.h"
+#include "sequence/sequence.h"
+#include "traces/forecaster.h"
 
 enum { FEATURE_MEAN, FEATURE_SCALE, FEATURE_STATISTICS };
 
@@ -27,7 +27,7 @@ struct dynemb_model {
     matrix settled; /* `vectors` before they saw an open last snapshot; otherwise it has no rows */
 
     /* For queries; NULL while a draft trains. */
-    forecaster *forecasts;
+    trace_forecaster *forecasts;
     similarity_index *similarity;
 
     memory_pool pool;

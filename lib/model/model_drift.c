@@ -12,7 +12,7 @@ dynemb_status dynemb_model_drift(const dynemb_model *model, const dynemb_options
     int32_t closed = closed_snapshots(sequence);
     if (closed < 2) {
         return fail(DYNEMB_BAD_DATA, "drift needs two closed snapshots, and the model has %d%s",
-                    closed, closed < sequence->count ? "; 'until' closes the last period" : "");
+                    closed, closed < sequence->count ? "; `until` closes the last period" : "");
     }
     dynemb_options resolved;
     options_resolve(&resolved, options);

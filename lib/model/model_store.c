@@ -46,7 +46,7 @@ void model_store(const dynemb_model *model, archive *store) {
         archive_put(store, curvature_name(name, t - begin), TENSOR_F32, sequence->snapshots[t].arcs,
                     1, model->curvature[t]);
     }
-    forecaster_store(model->forecasts, store);
+    trace_forecaster_store(model->forecasts, store);
 }
 
 static void restore_curvature(dynemb_model *model, archive *store) {
@@ -89,8 +89,8 @@ static void restore_contents(dynemb_model *model, archive *store) {
         restore_curvature(model, store);
     }
     if (store->status == DYNEMB_OK) {
-        model->forecasts =
-            forecaster_restore(store, model->sequence, forecast_vectors(model, model->vectors));
+        model->forecasts = trace_forecaster_restore(store, model->sequence,
+                                                    forecast_vectors(model, model->vectors));
     }
     if (store->status == DYNEMB_OK) {
         store->status = similarity_create(model->vectors, &model->similarity);

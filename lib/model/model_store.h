@@ -2,7 +2,7 @@
 #ifndef DYNEMB_MODEL_MODEL_STORE_H
 #define DYNEMB_MODEL_MODEL_STORE_H
 
-#include "base/archive.h"
+#include "store/archive.h"
 
 /* The archive borrows from the model. A failure is left in the archive. */
 void model_store(const dynemb_model *model, archive *store);

@@ -18,7 +18,7 @@ dynemb_status dynemb_model_score(const dynemb_model *model, const dynemb_options
     if (status == DYNEMB_OK) {
         thread_team team;
         team_start_for(&team, options);
-        status = forecaster_score(model->forecasts, count, sources, targets, scores, &team);
+        status = trace_forecaster_score(model->forecasts, count, sources, targets, scores, &team);
         team_stop(&team);
     }
     return status;
@@ -51,9 +51,9 @@ dynemb_status dynemb_model_predict(const dynemb_model *model, const dynemb_optio
     forecast_list list = {sources, targets, scores, 0};
     thread_team team;
     team_start_for(&team, options);
-    status = nodes != NULL
-                 ? forecaster_top_of_nodes(model->forecasts, query, count, nodes, &list, &team)
-                 : forecaster_top_of_network(model->forecasts, query, &list, &team);
+    status = nodes != NULL ? trace_forecaster_top_of_nodes(model->forecasts, query, count, nodes,
+                                                           &list, &team)
+                           : trace_forecaster_top_of_network(model->forecasts, query, &list, &team);
     team_stop(&team);
     if (status == DYNEMB_OK) {
         *found = list.count;

@@ -1,7 +1,7 @@
 #include "model/session.h"
 
-#include "graph/prelude.h"
 #include "model/encoders.h"
+#include "sequence/prelude.h"
 
 dynemb_status session_survey(model_session *session, const dynemb_sequence *sequence,
                              snapshot_span span) {

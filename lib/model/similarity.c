@@ -1,6 +1,6 @@
 #include "model/similarity.h"
 
-#include "base/options.h"
+#include "options/options.h"
 
 #include <stdlib.h>
 

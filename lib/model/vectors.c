@@ -1,7 +1,7 @@
 /* The vectors that users get: what the encoder gave, and then the activity coordinate. */
+#include "math/procrustes.h"
 #include "model/activity.h"
 #include "model/session.h"
-#include "nn/procrustes.h"
 
 #include <stdlib.h>
 

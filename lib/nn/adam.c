@@ -1,6 +1,6 @@
 #include "nn/adam.h"
 
-#include "nn/blocks.h"
+#include "math/blocks.h"
 
 static const real BETA1 = (real)0.9, BETA2 = (real)0.999, EPSILON = (real)1e-12;
 

@@ -4,11 +4,11 @@
 #ifndef DYNEMB_NN_ENCODER_H
 #define DYNEMB_NN_ENCODER_H
 
-#include "base/options.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "graph/window.h"
 #include "nn/parameters.h"
+#include "options/options.h"
 
 typedef struct {
     int64_t shared_rows; /* of FLAT_WIDTH */

@@ -8,9 +8,9 @@
 #ifndef DYNEMB_NN_GRAPH_ATTENTION_H
 #define DYNEMB_NN_GRAPH_ATTENTION_H
 
-#include "nn/blocks.h"
-#include "nn/lanes.h"
-#include "nn/sparse.h"
+#include "math/blocks.h"
+#include "math/lanes.h"
+#include "math/sparse.h"
 
 enum { SENDING, RECEIVING, ATTENTION_ROLES };
 

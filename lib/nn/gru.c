@@ -1,6 +1,6 @@
 #include "nn/gru.h"
 
-#include "nn/blas.h"
+#include "math/blas.h"
 #include "nn/elementwise.h"
 
 /* What a gate's U multiplies. */

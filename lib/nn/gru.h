@@ -7,7 +7,7 @@
 #ifndef DYNEMB_NN_GRU_H
 #define DYNEMB_NN_GRU_H
 
-#include "nn/blocks.h"
+#include "math/blocks.h"
 
 enum { UPDATE_GATE, RESET_GATE, CANDIDATE, GRU_GATES };
 

@@ -1,7 +1,7 @@
 #include "nn/hyperbolic_linear.h"
 
 #include "manifold/hyperboloid.h"
-#include "nn/blas.h"
+#include "math/blas.h"
 
 static matrix to_tangent(matrix x, const hyperbolic_linear *layer) {
     if (!layer->curved) {

@@ -2,7 +2,7 @@
 #ifndef DYNEMB_NN_PARAMETERS_H
 #define DYNEMB_NN_PARAMETERS_H
 
-#include "base/archive.h"
+#include "store/archive.h"
 
 /* Weights that all nodes share lie in one flat buffer, which a model carves into matrices. It is
  * held as rows of this width, so that the optimiser treats it as it treats the node table. */

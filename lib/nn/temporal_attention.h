@@ -8,7 +8,7 @@
 #define DYNEMB_NN_TEMPORAL_ATTENTION_H
 
 #include "base/matrix.h"
-#include "nn/lanes.h"
+#include "math/lanes.h"
 
 /* The parts of an input row. */
 enum { QUERY, KEY, VALUE, ATTENTION_PARTS };

@@ -1,6 +1,6 @@
 #include "rnne/cell.h"
 
-#include "nn/blas.h"
+#include "math/blas.h"
 #include "nn/elementwise.h"
 
 enum { STATE_SLOT, ATTRIBUTE_SLOT, SLOPE_SLOTS };

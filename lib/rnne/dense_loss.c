@@ -1,7 +1,7 @@
 #include "rnne/dense_loss.h"
 
 #include "base/integers.h"
-#include "nn/blas.h"
+#include "math/blas.h"
 
 struct dense_loss {
     const window *view;

@@ -8,7 +8,7 @@
 #ifndef DYNEMB_RNNE_NETWORK_H
 #define DYNEMB_RNNE_NETWORK_H
 
-#include "nn/blocks.h"
+#include "math/blocks.h"
 #include "nn/encoder.h"
 #include "rnne/proximity.h"
 #include "rnne/weights.h"

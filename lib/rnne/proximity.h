@@ -9,7 +9,7 @@
 #define DYNEMB_RNNE_PROXIMITY_H
 
 #include "graph/snapshot.h"
-#include "nn/sparse.h"
+#include "math/sparse.h"
 
 /* All on the snapshot's pattern. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "rnne/rnne.h"
 
 #include "base/integers.h"
+#include "math/lanes.h"
 #include "nn/elementwise.h"
-#include "nn/lanes.h"
 #include "rnne/cell.h"
 #include "rnne/closeness.h"
 #include "rnne/dense_loss.h"

@@ -1,8 +1,8 @@
 #include "rnne/sparse_loss.h"
 
-#include "nn/blas.h"
+#include "math/blas.h"
+#include "math/lanes.h"
 #include "nn/elementwise.h"
-#include "nn/lanes.h"
 #include "rnne/projection.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "rnne/start.h"
 
 #include "base/integers.h"
-#include "nn/blas.h"
+#include "math/blas.h"
 #include "nn/elementwise.h"
 #include "rnne/projection.h"
 #include "rnne/sparse_loss.h"

@@ -10,7 +10,7 @@
 #ifndef DYNEMB_RNNE_WEIGHTS_H
 #define DYNEMB_RNNE_WEIGHTS_H
 
-#include "base/options.h"
+#include "options/options.h"
 
 enum { MAX_CELL_LAYERS = 2 * MAX_LAYERS };
 

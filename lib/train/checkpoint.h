@@ -2,7 +2,7 @@
 #ifndef DYNEMB_TRAIN_CHECKPOINT_H
 #define DYNEMB_TRAIN_CHECKPOINT_H
 
-#include "base/archive.h"
+#include "store/archive.h"
 
 /* The archive borrows from the trainer. A failure is left in the archive. */
 void trainer_store(const dynemb_trainer *trainer, archive *store);

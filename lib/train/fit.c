@@ -9,7 +9,7 @@ dynemb_status dynemb_trainer_create(const dynemb_sequence *sequence, const dynem
     }
     if (dynemb_sequence_edge_count(sequence) == 0) {
         return fail(DYNEMB_BAD_DATA, "there is no edge to learn from: every row is a loop, has "
-                                     "weight 0, or lies outside 'start' and 'until'");
+                                     "weight 0, or lies outside `start` and `until`");
     }
     dynemb_options resolved;
     options_resolve(&resolved, options);

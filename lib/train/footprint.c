@@ -98,12 +98,12 @@ static dynemb_status refuse(const dynemb_sequence *sequence, const dynemb_option
     if (status != DYNEMB_OK) {
         return status;
     }
-    error_message("training needs about %lld MB, and 'memory_limit' allows %lld MB",
+    error_message("training needs about %lld MB, and `memory_limit` allows %lld MB",
                   (long long)divide_up(needed, MEGABYTE), (long long)(allowed / MEGABYTE));
     if (bytes > allowed) {
         return fail(DYNEMB_OVER_LIMIT,
-                    "%s; no 'dims' or 'window' is small enough, so raise the "
-                    "limit or leave rows out with 'start'",
+                    "%s; no `dims` or `window` is small enough, so raise the "
+                    "limit or leave rows out with `start`",
                     dynemb_last_error());
     }
     char dims[ADVICE_SIZE];
@@ -111,9 +111,9 @@ static dynemb_status refuse(const dynemb_sequence *sequence, const dynemb_option
         used += snprintf(dims + used, sizeof dims - (size_t)used, "%s%d", i > 0 ? "," : "",
                          smaller.dims.width[i]);
     }
-    return fail(DYNEMB_OVER_LIMIT, "%s; a fit with dims=%s window=%d%s would need %lld MB",
+    return fail(DYNEMB_OVER_LIMIT, "%s; a fit with `dims=%s` `window=%d`%s would need %lld MB",
                 dynemb_last_error(), dims, smaller.window,
-                options->model == MODEL_DYLFG ? " activation_memory=0" : "",
+                options->model == MODEL_DYLFG ? " `activation_memory=0`" : "",
                 (long long)divide_up(bytes, MEGABYTE));
 }
 

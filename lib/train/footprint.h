@@ -2,7 +2,7 @@
 #ifndef DYNEMB_TRAIN_FOOTPRINT_H
 #define DYNEMB_TRAIN_FOOTPRINT_H
 
-#include "graph/sequence.h"
+#include "sequence/sequence.h"
 
 /* DYNEMB_OVER_LIMIT, naming options that would fit, if the estimate is past `limit` megabytes; or
  * past the machine's memory, for OPTION_AUTO. It also checks the options of the model. */

@@ -1,7 +1,7 @@
 #include "train/stage.h"
 
+#include "math/procrustes.h"
 #include "nn/adam.h"
-#include "nn/procrustes.h"
 #include "train/newcomers.h"
 
 static const double MAX_GRADIENT_NORM = 5;
@@ -18,7 +18,7 @@ static random_stream random_for(const dynemb_model *draft, int32_t purpose) {
 
 static dynemb_status fail_diverged(void) {
     return fail(DYNEMB_DIVERGED, "training diverged: it reached a number that is not finite; "
-                                 "lower the option 'learning_rate'");
+                                 "lower `learning_rate`");
 }
 
 dynemb_status stage_carry(dynemb_model *draft, int32_t begin, int32_t end, thread_team *team) {

@@ -1,6 +1,6 @@
 #include "train/stopping.h"
 
-#include "nn/ranking.h"
+#include "math/ranking.h"
 
 enum { FEWEST_LINKS = 32, MOST_LINKS = 8192, DECOY_TRIES = 16 };
 

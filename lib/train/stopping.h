@@ -4,8 +4,8 @@
 #define DYNEMB_TRAIN_STOPPING_H
 
 #include "base/random.h"
-#include "graph/sequence.h"
 #include "graph/window.h"
+#include "sequence/sequence.h"
 
 typedef struct {
     int32_t count;                       /* 0 if there are too few links to judge by */

@@ -193,18 +193,18 @@ dynemb_status dynemb_trainer_run(dynemb_trainer *trainer, dynemb_progress progre
 
 /* ---- The model ---- */
 
-static dynemb_status teach(forecaster *forecasts, const dynemb_trainer *trainer,
+static dynemb_status teach(trace_forecaster *forecasts, const dynemb_trainer *trainer,
                            thread_team *team) {
     const dynemb_model *draft = trainer->draft;
     dynemb_status status = DYNEMB_OK;
     for (int32_t i = 0; i < trainer->plan.lesson_count && status == DYNEMB_OK; i++) {
-        status = forecaster_learn(forecasts, draft->sequence, trainer->plan.lessons[i],
-                                  forecast_vectors(draft, trainer->records[i]), team);
+        status = trace_forecaster_learn(forecasts, draft->sequence, trainer->plan.lessons[i],
+                                        forecast_vectors(draft, trainer->records[i]), team);
     }
     return status;
 }
 
-dynemb_status trainer_finish(dynemb_trainer *trainer, const forecaster *past,
+dynemb_status trainer_finish(dynemb_trainer *trainer, const trace_forecaster *past,
                              dynemb_model **model) {
     for (int32_t stage = trainer->stage; stage < trainer->plan.stage_count; stage++) {
         trainer->plan.stages[stage].epochs = 0;
@@ -219,8 +219,8 @@ dynemb_status trainer_finish(dynemb_trainer *trainer, const forecaster *past,
                                       &team, (progress_sink){0});
     }
     if (status == DYNEMB_OK) {
-        draft->forecasts =
-            past != NULL ? forecaster_copy(past) : forecaster_create(draft->options.seed);
+        draft->forecasts = past != NULL ? trace_forecaster_copy(past)
+                                        : trace_forecaster_create(draft->options.seed);
         status =
             draft->forecasts != NULL ? teach(draft->forecasts, trainer, &team) : DYNEMB_NO_MEMORY;
     }

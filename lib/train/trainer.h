@@ -28,6 +28,7 @@ dynemb_status trainer_copy(const dynemb_trainer *original, dynemb_trainer **copy
 
 /* Goes through what remains of the stages with no more epochs, and gives up the draft as a model.
  * `past` may be NULL. Afterwards the trainer can only be freed. */
-dynemb_status trainer_finish(dynemb_trainer *trainer, const forecaster *past, dynemb_model **model);
+dynemb_status trainer_finish(dynemb_trainer *trainer, const trace_forecaster *past,
+                             dynemb_model **model);
 
 #endif

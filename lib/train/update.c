@@ -1,7 +1,7 @@
 /* Changes to a fitted model. Each builds a draft, which replaces the model only when it is whole.
  */
-#include "base/option_table.h"
-#include "graph/continuation.h"
+#include "ingest/append.h"
+#include "options/option_table.h"
 #include "train/footprint.h"
 #include "train/trainer.h"
 
@@ -15,7 +15,7 @@ static dynemb_status check_kept_options(const dynemb_options *kept, const dynemb
             strcmp(name, "epochs") != 0 && strcmp(name, "seed") != 0 &&
             strcmp(given->text[i], kept->text[i]) != 0) {
             return fail(DYNEMB_BAD_OPTION,
-                        "the model was fitted with %s=%s, which an update cannot "
+                        "the model was fitted with `%s=%s`, which an update cannot "
                         "change to %s; fit a new one",
                         name, kept->text[i], given->text[i]);
         }
@@ -54,10 +54,10 @@ dynemb_status dynemb_model_update(dynemb_model *model, const dynemb_edges *edges
     dynemb_options resolved;
     options_resolve(&resolved, options);
     dynemb_sequence *next = NULL;
-    continuation_report report = {0};
+    append_report report = {0};
     dynemb_status status = check_kept_options(&model->options, &resolved);
     if (status == DYNEMB_OK) {
-        status = sequence_continue(model->sequence, edges, &resolved, &next, &report);
+        status = sequence_append(model->sequence, edges, &resolved, &next, &report);
     }
     if (status == DYNEMB_OK && report.changed) {
         status = footprint_check(next, &model->options, resolved.memory_limit);
@@ -90,11 +90,11 @@ static dynemb_status draft_without(const dynemb_model *model, const int32_t *ren
                                       (progress_sink){0});
     }
     if (status == DYNEMB_OK) {
-        draft->forecasts = forecaster_copy(model->forecasts);
+        draft->forecasts = trace_forecaster_copy(model->forecasts);
         status = draft->forecasts != NULL ? DYNEMB_OK : DYNEMB_NO_MEMORY;
     }
     if (status == DYNEMB_OK) {
-        forecaster_remove_nodes(draft->forecasts, renumbered);
+        trace_forecaster_remove_nodes(draft->forecasts, renumbered);
         status = model_finish(draft, team);
     }
     return model_deliver(draft, status, made);

@@ -109,6 +109,9 @@ void print_flags(int32_t sets);
 exit_status parse_count(job *work, const char *name, const char *value, int64_t lowest,
                         int64_t *number);
 
+/* Copies a message of the library, with each option that it names spelled as a flag. */
+void spell_as_flags(char *text, size_t size, const char *message);
+
 /* As dynemb_option_describe, by name. */
 const char *describe_option(const char *name, const char *field);
 

@@ -248,6 +248,49 @@ exit_status parse_arguments(job *work, int32_t count, char **words) {
     return status;
 }
 
+static bool spells(const char *word, const char *text, int32_t length) {
+    return word != NULL && (int32_t)strlen(word) == length &&
+           memcmp(word, text, (size_t)length) == 0;
+}
+
+/* `mention` is a name and, unless `value_length` is -1, an equals sign and a value. */
+static void print_mention(FILE *out, const char *mention, int32_t name_length,
+                          int32_t value_length) {
+    const char *value = mention + name_length + 1;
+    for (const flag *match = flags; match < flags + COUNT_OF(flags); match++) {
+        if (!spells(match->option, mention, name_length)) {
+            continue;
+        }
+        if (value_length < 0 || (!match->operand && spells(match->value, value, value_length))) {
+            (void)fputs(match->name, out);
+            return;
+        }
+        if (match->operand != NULL) {
+            (void)fprintf(out, "%s %.*s", match->name, value_length, value);
+            return;
+        }
+    }
+    (void)fprintf(out, value_length < 0 ? "'%.*s'" : "--set %.*s", name_length + 1 + value_length,
+                  mention);
+}
+
+void spell_as_flags(char *text, size_t size, const char *message) {
+    FILE *out = fmemopen(text, size, "w");
+    if (out == NULL) {
+        (void)snprintf(text, size, "%s", message);
+        return;
+    }
+    int32_t name = 0;
+    int32_t value = 0;
+    for (int32_t at = 0; (at = dynemb_message_option(message, &name, &value)) >= 0;) {
+        (void)fprintf(out, "%.*s", at, message);
+        print_mention(out, message + at + 1, name, value);
+        message += at + name + value + 3;
+    }
+    (void)fputs(message, out);
+    (void)fclose(out);
+}
+
 static void print_flag(const flag *shown) {
     enum { HELP_COLUMN = 27 };
     int32_t width = printf("  ");

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MESSAGE_SIZE = 2048 };
+
 struct job_buffer {
     struct job_buffer *older;
     max_align_t contents[];
@@ -40,7 +42,7 @@ void *job_take(job *work, int64_t count, size_t size) {
 
 __attribute__((format(printf, 2, 0))) static void print_line(job *work, const char *format,
                                                              va_list arguments) {
-    char text[2048];
+    char text[MESSAGE_SIZE];
     (void)vsnprintf(text, sizeof text, format, arguments);
     for (char *byte = text; *byte != '\0'; byte++) {
         /* A quoted name must not act on the terminal, by an ASCII or a UTF-8 control. */
@@ -85,6 +87,7 @@ exit_status conclude(job *work, dynemb_status status) {
     if (status == DYNEMB_OK) {
         return EXIT_OK;
     }
-    return complain(work, status == DYNEMB_BAD_OPTION ? EXIT_USAGE : EXIT_FAILED, "%s",
-                    dynemb_last_error());
+    char text[MESSAGE_SIZE];
+    spell_as_flags(text, sizeof text, dynemb_last_error());
+    return complain(work, status == DYNEMB_BAD_OPTION ? EXIT_USAGE : EXIT_FAILED, "%s", text);
 }

@@ -5,8 +5,8 @@
  */
 #include "base/integers.h"
 #include "drift/trades.h"
-#include "graph/sequence.h"
 #include "rnne/states.h"
+#include "sequence/sequence.h"
 
 #include <stdio.h>
 #include <string.h>

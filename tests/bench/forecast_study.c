@@ -6,7 +6,7 @@
  * Each snapshot from the third on is forecast from those before it. */
 #include "base/integers.h"
 #include "evaluate/measures.h"
-#include "forecast/forecaster.h"
+#include "traces/forecaster.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ enum { MEASURES = 4, DRAWS = 3, BINS = 8, TOP = 10, QUERIES = 100, NETWORK_TOP =
 enum { MOST_NODES_IN_FULL = 4000 };
 
 typedef struct {
-    const forecaster *f;
+    const trace_forecaster *f;
     trial *test;
     int32_t nodes;
     thread_team team;
@@ -36,7 +36,8 @@ static void require(bool holds) {
 
 static dynemb_status score_list(const void *context, pair_list pairs, double *scores) {
     study *own = *(study *const *)context;
-    return forecaster_score(own->f, pairs.count, pairs.sources, pairs.targets, scores, &own->team);
+    return trace_forecaster_score(own->f, pairs.count, pairs.sources, pairs.targets, scores,
+                                  &own->team);
 }
 
 static void study_accuracy(study *own) {
@@ -68,8 +69,8 @@ static double *score_row(study *own, int32_t source) {
         ends[node] = source;
         ends[own->nodes + node] = node;
     }
-    require(forecaster_score(own->f, own->nodes, ends, ends + own->nodes, scores, &own->team) ==
-            DYNEMB_OK);
+    require(trace_forecaster_score(own->f, own->nodes, ends, ends + own->nodes, scores,
+                                   &own->team) == DYNEMB_OK);
     free(ends);
     return scores;
 }
@@ -149,8 +150,8 @@ static void compare_search(study *own, int32_t node, bool only_new) {
     double scores[NETWORK_TOP];
     forecast_list list = {sources, targets, scores, 0};
     forecast_query query = {.top = top, .only_new = only_new};
-    require((whole ? forecaster_top_of_network(own->f, query, &list, &own->team)
-                   : forecaster_top_of_nodes(own->f, query, 1, &node, &list, &own->team)) ==
+    require((whole ? trace_forecaster_top_of_network(own->f, query, &list, &own->team)
+                   : trace_forecaster_top_of_nodes(own->f, query, 1, &node, &list, &own->team)) ==
             DYNEMB_OK);
     for (int32_t i = 0; i < top; i++) {
         own->found[whole][only_new] += i < list.count && scores[i] >= highest[top - 1];
@@ -193,7 +194,7 @@ static const struct {
 /* Returns the mean processor seconds of an update. */
 static double walk_forward(study *own, const dynemb_sequence *sequence,
                            const dynemb_options *options, void (*step)(study *own)) {
-    forecaster *f = forecaster_create(options->seed);
+    trace_forecaster *f = trace_forecaster_create(options->seed);
     int32_t first = options->last > 0 ? max32(1, sequence->count - options->last) : 2;
     clock_t spent = 0;
     int32_t updates = 0;
@@ -206,12 +207,12 @@ static double walk_forward(study *own, const dynemb_sequence *sequence,
         require(f != NULL && sequence_slice(sequence, 0, t, &past) == DYNEMB_OK &&
                 trial_prepare(&test, sequence, t) == DYNEMB_OK);
         clock_t start = clock();
-        forecaster *next = forecaster_copy(f);
+        trace_forecaster *next = trace_forecaster_copy(f);
         require(next != NULL &&
-                forecaster_finish(next, past, 0, (matrix){0}, &own->team) == DYNEMB_OK);
+                trace_forecaster_finish(next, past, 0, (matrix){0}, &own->team) == DYNEMB_OK);
         spent += t > first ? clock() - start : 0;
         updates += t > first;
-        forecaster_free(f);
+        trace_forecaster_free(f);
         own->f = f = next;
         own->test = &test;
         own->nodes = dynemb_nodes_count(past->nodes);
@@ -221,7 +222,7 @@ static double walk_forward(study *own, const dynemb_sequence *sequence,
         trial_release(&test);
         dynemb_sequence_free(past);
     }
-    forecaster_free(f);
+    trace_forecaster_free(f);
     return (double)spent / CLOCKS_PER_SEC / max32(1, updates);
 }
 

@@ -3,9 +3,9 @@
  *     generate NODES EVENTS SNAPSHOTS [HUB]
  *
  * In each of the last three snapshots, one more node is linked to HUB others. */
-#include "base/number.h"
 #include "graph/edges.h"
 #include "support/networks.h"
+#include "text/number.h"
 
 #include <stdio.h>
 #include <stdlib.h>

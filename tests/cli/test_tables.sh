@@ -1,5 +1,5 @@
 #!/bin/sh
-# Tables through the whole command. tests/io covers each form of a table in detail.
+# Tables through the whole command. tests/table covers each form of a table in detail.
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"
 

@@ -2,8 +2,8 @@
 #include "curvature/estimate.h"
 #include "curvature/exact.h"
 #include "curvature/plan.h"
-#include "graph/sequence.h"
 #include "measured.h"
+#include "sequence/sequence.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "base/integers.h"
 #include "drift/surprise.h"
 #include "drift/trades.h"
-#include "graph/sequence.h"
+#include "sequence/sequence.h"
 #include "support/networks.h"
 #include "support/testing.h"
 

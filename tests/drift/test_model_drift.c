@@ -74,7 +74,7 @@ START_TEST(bad_calls_name_their_cause) {
     int64_t judged = -1;
     dynemb_model *model = fit_ring(models[_i], 2);
     assert_fails(dynemb_model_drift(model, NULL, scores, flagged, RING, &judged), DYNEMB_BAD_DATA,
-                 "'until' closes");
+                 "`until` closes");
     add_period(model, 2);
     ck_assert_int_ne(dynemb_model_drift(model, NULL, scores, flagged, RING - 1, &judged),
                      DYNEMB_OK);

@@ -61,7 +61,7 @@ END_TEST
 
 START_TEST(widths_and_heads_that_cannot_work_are_refused) {
     static const char *const wrong[][2] = {
-        {"dims=16,8", "three widths"}, {"dims=12,8,8", "multiples of 8"}, {"heads=3", "'heads'"}};
+        {"dims=16,8", "three widths"}, {"dims=12,8,8", "multiples of 8"}, {"heads=3", "`heads`"}};
     dynemb_sequence *sequence = NETWORK({0, 1, 0, 1});
     dynemb_options *options = options_from(wrong[_i][0]);
     dynemb_model *model = NULL;

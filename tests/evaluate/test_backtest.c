@@ -224,7 +224,7 @@ START_TEST(what_cannot_be_judged_is_refused) {
     assert_fails(dynemb_evaluate(strangers, NULL, NULL, NULL, NULL, &report), DYNEMB_BAD_DATA,
                  "nothing can be judged");
     assert_fails(dynemb_evaluate(strangers, NULL, options, NULL, NULL, &report), DYNEMB_BAD_OPTION,
-                 "below 'parts'");
+                 "below `parts`");
     dynemb_options_free(options);
     dynemb_sequence_free(single);
     dynemb_sequence_free(strangers);

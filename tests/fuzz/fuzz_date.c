@@ -2,9 +2,9 @@
  * same when it is written. */
 #include "fuzz/fuzzing.h"
 
-#include "base/number.h"
-#include "graph/dates.h"
-#include "io/spellings.h"
+#include "text/dates.h"
+#include "text/number.h"
+#include "text/spellings.h"
 
 #include <math.h>
 

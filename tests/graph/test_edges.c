@@ -1,5 +1,5 @@
 /* Rows, names and features given as arrays. */
-#include "written_rows.h"
+#include "support/written_rows.h"
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__})
 

@@ -1,6 +1,6 @@
 /* Snapshots and whole sequences beside dense tables. */
 #include "base/random.h"
-#include "written_rows.h"
+#include "support/written_rows.h"
 
 enum { NODES = 90, STEPS = 5, MOST_ROWS = 6000 };
 
@@ -63,9 +63,9 @@ START_TEST(a_stream_equals_its_dense_tables) {
         assert_ok(dynemb_edges_add_ids(edges, 1, &a, &b, &(double){(double)time}, NULL, &weight));
         if (i == MOST_ROWS - 1 || (time >= 10 && random_below(&random, 200) == 0)) {
             dynemb_sequence *past = sequence;
-            continuation_report report;
+            append_report report;
             assert_ok(past == NULL ? dynemb_sequence_create(edges, options, &sequence)
-                                   : sequence_continue(past, edges, NULL, &sequence, &report));
+                                   : sequence_append(past, edges, NULL, &sequence, &report));
             dynemb_sequence_free(past);
             dynemb_edges_free(edges);
             edges = rows_from("", NULL);

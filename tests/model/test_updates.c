@@ -194,7 +194,7 @@ START_TEST(a_retried_batch_changes_nothing) {
 START_TEST(an_untimed_repeat_needs_its_number) {
     dynemb_model *model = fit_rows(_i, untimed_triangle(3), "");
     update(model, untimed_triangle(4), "");
-    assert_fails(try_update(model, untimed_triangle(4), "").status, DYNEMB_BAD_DATA, "snapshot 2");
+    assert_fails(try_update(model, untimed_triangle(4), "").status, DYNEMB_BAD_DATA, "snapshot=2");
     ck_assert_int_eq(update(model, untimed_triangle(4), "snapshot=1").repeated, 1);
     ck_assert_int_eq(update(model, untimed_triangle(4), "snapshot=2").taken, 3);
     ck_assert_int_eq(update(model, untimed_triangle(4), "snapshot=2").repeated, 1);

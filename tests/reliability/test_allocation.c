@@ -1,7 +1,7 @@
 /* Fails each allocation, and each start of a thread, in turn. The linker sends the calls of the
  * library, zlib and Jansson here (see tests/fuzz/fuzz.mk). */
-#include "io/tables.h"
 #include "reliability/tiny.h"
+#include "table/tables.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* Input past a limit is refused, under a cap on memory and processor time. The limits on lines and
- * columns are in tests/io/test_input_file.c. */
+ * columns are in tests/file/test_input_file.c. */
 #include "base/limits.h"
 #include "reliability/tiny.h"
 

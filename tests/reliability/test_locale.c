@@ -1,7 +1,7 @@
 /* A host that has chosen a locale with a decimal comma, and a far time zone, gets
  * the same files as any other. The locale is compiled here, so none has to be installed. */
-#include "io/tables.h"
 #include "reliability/tiny.h"
+#include "table/tables.h"
 
 #include <locale.h>
 #include <time.h>

@@ -1,9 +1,9 @@
 /* A real model's file, damaged in each way, is refused; and a save that fails spares the old one.
  */
-#include "io/safetensors.h"
-#include "io/tables.h"
 #include "reliability/tiny.h"
+#include "store/safetensors.h"
 #include "support/repair_checksum.h"
+#include "table/tables.h"
 
 #include <math.h>
 #include <signal.h>
@@ -33,7 +33,7 @@ static bool is_refused(const uint8_t *bytes, int64_t size) {
     return status == DYNEMB_BAD_MODEL;
 }
 
-/* tests/io/test_safetensors.c tries every length and every bit of a smaller file. */
+/* tests/store/test_safetensors.c tries every length and every bit of a smaller file. */
 START_TEST(truncations_and_flipped_bits_are_refused) {
     model_file file = tiny_file(_i);
     int64_t accepted = 0;

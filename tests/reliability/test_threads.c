@@ -1,6 +1,6 @@
 /* Readers on one model, fits side by side, and a forked child all give the results of one thread.
  * `make tsan` and `make check-blas` run this again. */
-#include "nn/blas.h"
+#include "math/blas.h"
 #include "reliability/tiny.h"
 
 #include <cblas.h>

@@ -1,8 +1,8 @@
 #include "support/networks.h"
 
-#include "base/options.h"
 #include "base/random.h"
 #include "graph/edges.h"
+#include "options/options.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The vectors that the forecaster learns from have seen nothing of the snapshot they predict. */
-#include "graph/continuation.h"
+#include "ingest/append.h"
 #include "train/trainer.h"
 
 #include "model/stream.h"
@@ -48,10 +48,10 @@ static double record_of_update(int32_t kind, int32_t tick) {
     dynemb_edges *edges = stream_rows(35, 40);
     dynemb_options *options = options_from("until=40");
     dynemb_sequence *next = NULL;
-    continuation_report report;
+    append_report report;
     dynemb_model *draft = NULL;
     dynemb_trainer *trainer = NULL;
-    assert_ok(sequence_continue(model->sequence, edges, options, &next, &report));
+    assert_ok(sequence_append(model->sequence, edges, options, &next, &report));
     assert_ok(model_derive(next, model, NULL, report.first_changed, &draft));
     assert_ok(trainer_create(draft, model, report.first_changed, options, &trainer));
     dynemb_options_free(options);

@@ -1,0 +1,159 @@
+#include "options/option_table.h"
+
+#include "base/integers.h"
+
+#include <string.h>
+
+#define FIELD(name) #name, offsetof(dynemb_options, name)
+#define SWITCH(name) FIELD(name), OPTION_SWITCH, "true|false", 0, 0
+#define CHOICE(name, choices) FIELD(name), OPTION_CHOICE, choices, 0, 0
+#define COUNT(name, low, high) FIELD(name), OPTION_COUNT, #low " to " #high, low, high
+#define COUNT_OR_AUTO(name, low, high) \
+    FIELD(name), OPTION_COUNT, "auto, or " #low " to " #high, low, high
+#define NUMBER(name, low, high) FIELD(name), OPTION_NUMBER, #low " to " #high, low, high
+#define TEXT(name) FIELD(name), OPTION_TEXT, "text", 0, 0
+
+const option_definition option_definitions[] = {
+    {CHOICE(model, "dylfg|rnne"), "general", "dylfg", "The model to fit."},
+    {CHOICE(preset, "default|paper"), "general", "default",
+     "Where defaults come from: our extensions, or the model as published."},
+    {FIELD(seed), OPTION_SEED, "a 64-bit integer", 0, 0, "general", "0",
+     "Fixes every random choice."},
+    {COUNT_OR_AUTO(threads, 1, 256), "general", "auto",
+     "Threads to use; auto follows CPU affinity and the cgroup quota. Never changes a result."},
+    {COUNT_OR_AUTO(memory_limit, 1, 100000000), "general", "auto",
+     "Megabytes. A fit that is estimated to need more is refused; auto is the machine's memory."},
+
+    {TEXT(columns), "reading", "",
+     "Roles by position, such as time,source,target,_ (also snapshot and weight; _ is ignored)."},
+    {TEXT(source), "reading", "", "The header name of the source column."},
+    {TEXT(target), "reading", "", "The header name of the target column."},
+    {TEXT(time), "reading", "", "The header name of the time column."},
+    {TEXT(weight), "reading", "", "The header name of the weight column."},
+    {CHOICE(header, "auto|yes|no"), "reading", "auto", "Whether the first row is a header."},
+    {CHOICE(date_order, "auto|dmy|mdy"), "reading", "auto",
+     "Settles dates such as 03/04/2021: day first or month first."},
+    {SWITCH(bipartite), "reading", "false", "Keeps source names and target names apart."},
+
+    {TEXT(every), "time", "",
+     "The length of a snapshot: a number with s, m, h, d, w, mo or y, or a plain number."},
+    {COUNT_OR_AUTO(snapshots, 1, 1000000), "time", "auto",
+     "Cuts the time span into this many equal snapshots."},
+    {TEXT(start), "time", "", "Leaves out rows before this time or snapshot."},
+    {TEXT(until), "time", "", "Leaves out rows from this time or snapshot on."},
+    {CHOICE(time_unit, "s|ms|us|ns"), "time", "s", "The unit of times that are plain numbers."},
+    {SWITCH(totals), "time", "false",
+     "Each snapshot holds running totals, and is replaced by its increase."},
+
+    {CHOICE(late, "error|merge|drop"), "update", "error",
+     "What becomes of rows older than the newest time read."},
+    {TEXT(snapshot), "update", "", "The number of the snapshot that an untimed file holds."},
+
+    {CHOICE(curvature, "exact|auto|none"), "curvature", "auto",
+     "auto estimates the edges that would be costly. On its own, curvature is exact unless set."},
+    {NUMBER(idleness, 0, 1), "curvature", "0", "The share of the mass that stays on the node."},
+
+    {FIELD(dims), OPTION_WIDTHS, "widths from 1 to 2048, such as 128,96,64", 1, MAX_WIDTH,
+     "training", "128,96,64",
+     "Layer widths. DyLFG takes three, of which the first and last are multiples of 8."},
+    {COUNT(window, 1, 1024), "training", "16", "The snapshots that the model keeps and trains on."},
+    {COUNT_OR_AUTO(epochs, 0, 1000000), "training", "auto",
+     "Exactly this many passes over the window, and forecasts that ignore the vectors; auto stops "
+     "early on held-back history."},
+    {COUNT(max_epochs, 1, 1000000), "training", "36",
+     "The most passes in one stage of epochs=auto."},
+    {COUNT(patience, 1, 1000000), "training", "10",
+     "Passes without a gain after which epochs=auto stops."},
+    {COUNT(update_epochs, 0, 1000000), "training", "5",
+     "Passes after each new snapshot, in updates and as epochs=auto catches up."},
+    {NUMBER(learning_rate, 0, 10), "training", "0.005", "Adam's step size."},
+    {NUMBER(dropout, 0, 0.95), "training", "0.5", "The share of inputs dropped in training."},
+    {NUMBER(gamma, 0, 1000), "training", "0.3",
+     "A weight in the loss: of DyLFG's negative samples, or of RNNE's variance over time."},
+
+    {COUNT(heads, 1, 8), "dylfg", "8",
+     "Attention heads, in the graph and over time: 1, 2, 4 or 8."},
+    {SWITCH(graph_attention), "dylfg", "true", "Learns to weigh neighbours; false averages them."},
+    {SWITCH(rgru), "dylfg", "true",
+     "Evolves the second layer's weights from snapshot to snapshot."},
+    {SWITCH(hyperbolic), "dylfg", "true", "Uses hyperbolic layers; false makes them Euclidean."},
+    {SWITCH(temporal_attention), "dylfg", "true", "Lets a node attend to its own past."},
+    {SWITCH(residual), "dylfg", "true", "Adds a path around each attention layer."},
+    {SWITCH(recency), "dylfg", "true",
+     "Attends only to a node's active snapshots, with a learned penalty on their age."},
+    {SWITCH(activity), "dylfg", "true",
+     "Gives vectors one length, and then a last coordinate for how active the node is now."},
+    {NUMBER(lambda1, 0, 1000), "dylfg", "1", "The weight of adjacency in the RGRU's operator."},
+    {NUMBER(lambda2, 0, 1000), "dylfg", "1", "The weight of curvature in the RGRU's operator."},
+    {NUMBER(delta, 0, 1), "dylfg", "0.9",
+     "Each snapshot's weight in the loss, relative to the next."},
+    {COUNT(samples, 1, 1000), "dylfg", "10", "Contexts, and negatives, per active node and epoch."},
+    {COUNT(walk_length, 1, 100), "dylfg", "2", "The steps in a random walk."},
+    {NUMBER(walk_ahead, 0, 1), "dylfg", "0.4",
+     "The chance that a node's walk takes place in its next active snapshot of the window."},
+    {NUMBER(walk_back, 0, 1), "dylfg", "0.4",
+     "Otherwise, the chance of each step back to an earlier active snapshot."},
+    {CHOICE(negatives, "seen|degree"), "dylfg", "seen",
+     "Draws negatives evenly from the nodes seen so far, or by degree^0.75 in the snapshot."},
+    {COUNT(activation_memory, 0, 1000000), "dylfg", "400",
+     "Megabytes of activations to keep; a larger window recomputes them. Never changes a result."},
+
+    {NUMBER(alpha, 0, 1000), "rnne", "0.1",
+     "The weight of the loss that pulls neighbours together."},
+    {NUMBER(beta, 1, 1000), "rnne", "2.5", "The weight of edges in the reconstruction loss."},
+
+    {SWITCH(forecast_vectors), "forecast", "true",
+     "Lets link forecasts use the vectors as well as the history."},
+    {SWITCH(only_new), "query", "false", "Predicts only pairs that were never linked."},
+    {NUMBER(false_alarms, 0, 0.5), "drift", "0.005",
+     "The share of unchanged nodes that may be flagged."},
+
+    {CHOICE(task, "forecast|classify|reconstruct|hidden"), "evaluation", "forecast",
+     "What to evaluate."},
+    {COUNT_OR_AUTO(last, 1, 1000000), "evaluation", "auto",
+     "Judges only this many snapshots, at the end; auto judges from the third on."},
+    {COUNT(parts, 1, 1000000), "evaluation", "1",
+     "Splits a backtest into this many parts, which can run on separate machines."},
+    {COUNT(part, 0, 999999), "evaluation", "0", "The one part to judge, from 0."},
+    {COUNT(series, 1, 1000), "evaluation", "14",
+     "The snapshots that random changes make of a single network, for the other three tasks."},
+};
+const int32_t option_definition_count = COUNT_OF(option_definitions);
+_Static_assert(COUNT_OF(option_definitions) <= MAX_OPTIONS, "raise MAX_OPTIONS");
+
+const option_default option_defaults[] = {
+    {ANY_CHOICE, PRESET_PAPER, "curvature", "exact"},
+    {ANY_CHOICE, PRESET_PAPER, "dropout", "0"},
+    {MODEL_DYLFG, PRESET_PAPER, "residual", "false"},
+    {MODEL_DYLFG, PRESET_PAPER, "recency", "false"},
+    {MODEL_DYLFG, PRESET_PAPER, "activity", "false"},
+    {MODEL_DYLFG, PRESET_PAPER, "gamma", "0.1"},
+    {MODEL_DYLFG, PRESET_PAPER, "walk_length", "5"},
+    {MODEL_DYLFG, PRESET_PAPER, "walk_ahead", "0"},
+    {MODEL_DYLFG, PRESET_PAPER, "walk_back", "0"},
+    {MODEL_DYLFG, PRESET_PAPER, "delta", "0.8"},
+    {MODEL_DYLFG, PRESET_PAPER, "max_epochs", "60"},
+    {MODEL_DYLFG, PRESET_PAPER, "negatives", "degree"},
+    {MODEL_RNNE, ANY_CHOICE, "dims", "128"},
+    {MODEL_RNNE, ANY_CHOICE, "activity", "false"},
+    {MODEL_RNNE, ANY_CHOICE, "window", "5"},
+    {MODEL_RNNE, ANY_CHOICE, "gamma", "5"},
+    {MODEL_RNNE, PRESET_DEFAULT, "max_epochs", "4"},
+    {MODEL_RNNE, PRESET_DEFAULT, "update_epochs", "2"},
+    {MODEL_RNNE, PRESET_DEFAULT, "learning_rate", "0.0008"},
+    {MODEL_RNNE, PRESET_DEFAULT, "dropout", "0.2"},
+    {MODEL_RNNE, PRESET_PAPER, "beta", "5"},
+};
+const int32_t option_default_count = COUNT_OF(option_defaults);
+
+bool option_is_stored(const option_definition *option) {
+    /* These concern one call. How time was cut is stored with the snapshots. */
+    static const char *const passing[] = {"reading", "time",  "update",
+                                          "query",   "drift", "evaluation"};
+    for (int32_t i = 0; i < COUNT_OF(passing); i++) {
+        if (strcmp(option->group, passing[i]) == 0) {
+            return false;
+        }
+    }
+    return strcmp(option->name, "threads") != 0 && strcmp(option->name, "memory_limit") != 0;
+}

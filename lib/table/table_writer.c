@@ -1,0 +1,194 @@
+#include "table/table_writer.h"
+
+#include "base/error.h"
+#include "file/path_ending.h"
+#include "table/formula_guard.h"
+#include "table/table_row.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { BUFFER_BYTES = 1 << 18 };
+
+dynemb_status table_writer_open(table_writer *writer, const char *path) {
+    if (path_ends_with(path, ".gz")) {
+        return fail(DYNEMB_BAD_OPTION,
+                    "cannot write %s: output is not compressed; drop the .gz, or pipe it to gzip",
+                    path);
+    }
+    *writer = (table_writer){.separator = path_ends_with(path, ".csv") ? ',' : '\t',
+                             .buffer = memory_zeroed(BUFFER_BYTES, 1)};
+    if (writer->buffer == NULL) {
+        return DYNEMB_NO_MEMORY;
+    }
+    dynemb_status status = output_file_open(&writer->file, path, OUTPUT_UNSYNCED);
+    if (status != DYNEMB_OK) {
+        free(writer->buffer);
+        return status;
+    }
+    writer->is_terminal = isatty(writer->file.descriptor) != 0;
+    return DYNEMB_OK;
+}
+
+static void flush(table_writer *writer) {
+    if (writer->status == DYNEMB_OK) {
+        writer->status = output_file_write(&writer->file, writer->buffer, writer->used);
+    }
+    writer->used = 0;
+}
+
+dynemb_status table_writer_close(table_writer *writer) {
+    flush(writer);
+    free(writer->buffer);
+    return output_file_close(&writer->file, writer->status);
+}
+
+/* Room for `size` more bytes. */
+static inline char *reserve(table_writer *writer, int64_t size) {
+    if (writer->used + size > BUFFER_BYTES) {
+        flush(writer);
+    }
+    return writer->buffer + writer->used;
+}
+
+static inline void put(table_writer *writer, char character) {
+    *reserve(writer, 1) = character;
+    writer->used++;
+}
+
+/* Returns room for a number. */
+static inline char *start_cell(table_writer *writer) {
+    if (writer->is_mid_row) {
+        put(writer, writer->separator);
+    }
+    writer->is_mid_row = true;
+    return reserve(writer, NUMBER_TEXT_SIZE);
+}
+
+static void put_text(table_writer *writer, const char *text, bool is_quoted) {
+    while (*text != '\0') {
+        int32_t hidden = writer->is_terminal ? control_length(text) : 0;
+        if (is_quoted && *text == '"') {
+            put(writer, '"');
+        }
+        put(writer, (char)(hidden > 0 ? '?' : *text));
+        text += hidden > 0 ? hidden : 1;
+    }
+}
+
+static bool needs_quotes(const table_writer *writer, const char *text) {
+    /* Spreadsheets in many regions split a CSV file at semicolons. */
+    size_t length = strcspn(text, writer->separator == ',' ? "\"\r\n\t,;" : "\"\r\n\t");
+    if (length == 0 || text[length] != '\0' || text[0] == ' ' || text[length - 1] == ' ') {
+        return true;
+    }
+    /* A reader would take these for a comment, a byte order mark and a repeat of the header. */
+    return !writer->is_mid_row &&
+           (opens_comment(text) || strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ||
+            (writer->first_heading != NULL && strcmp(text, writer->first_heading) == 0));
+}
+
+void write_text(table_writer *writer, const char *text) {
+    bool is_quoted = needs_quotes(writer, text);
+    writer->first_heading = writer->first_heading != NULL ? writer->first_heading : text;
+    start_cell(writer);
+    if (is_quoted) {
+        put(writer, '"');
+    }
+    if (writer->separator == ',' && needs_formula_guard(text)) {
+        put(writer, '\'');
+    }
+    put_text(writer, text, is_quoted);
+    if (is_quoted) {
+        put(writer, '"');
+    }
+}
+
+void write_bare_text(table_writer *writer, const char *prefix, const char *text) {
+    start_cell(writer);
+    put_text(writer, prefix, false);
+    put_text(writer, text, false);
+}
+
+void write_integer(table_writer *writer, int64_t value) {
+    char *room = start_cell(writer);
+    writer->used += number_format_integer(room, value);
+}
+
+void write_double(table_writer *writer, double value) {
+    char *room = start_cell(writer);
+    writer->used += number_format_double(room, value);
+}
+
+void write_floats(table_writer *writer, const float *values, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        char *room = start_cell(writer);
+        writer->used += number_format_float(room, values[i]);
+    }
+}
+
+void write_row_end(table_writer *writer) {
+    put(writer, '\n');
+    writer->is_mid_row = false;
+}
+
+static dynemb_status check_column(const char *header, int32_t type, const void *column,
+                                  int64_t row_count) {
+    if (header == NULL || (column == NULL && row_count > 0)) {
+        return fail(DYNEMB_BAD_ARGUMENT, "a table's headers and columns must not be NULL");
+    }
+    if (type != DYNEMB_TEXT && type != DYNEMB_INT64 && type != DYNEMB_DOUBLE) {
+        return fail(DYNEMB_BAD_ARGUMENT, "the column '%.80s' has the unknown type %d", header,
+                    type);
+    }
+    for (int64_t row = 0; type == DYNEMB_TEXT && row < row_count; row++) {
+        if (((const char *const *)column)[row] == NULL) {
+            return fail(DYNEMB_BAD_ARGUMENT, "the column '%.80s' is NULL at index %lld", header,
+                        (long long)row);
+        }
+    }
+    return DYNEMB_OK;
+}
+
+static void write_cell(table_writer *writer, int32_t type, const void *column, int64_t row) {
+    if (type == DYNEMB_TEXT) {
+        write_text(writer, ((const char *const *)column)[row]);
+    } else if (type == DYNEMB_INT64) {
+        write_integer(writer, ((const int64_t *)column)[row]);
+    } else {
+        write_double(writer, ((const double *)column)[row]);
+    }
+}
+
+dynemb_status dynemb_write_table(const char *path, int32_t column_count, const char *const *headers,
+                                 const int32_t *types, const void *const *columns,
+                                 int64_t row_count) {
+    if (path == NULL || headers == NULL || types == NULL || columns == NULL) {
+        return fail_null("path, headers, types and columns");
+    }
+    if (column_count < 1 || row_count < 0) {
+        return fail(DYNEMB_BAD_ARGUMENT, "a table cannot have %d columns and %lld rows",
+                    column_count, (long long)row_count);
+    }
+    for (int32_t column = 0; column < column_count; column++) {
+        if (check_column(headers[column], types[column], columns[column], row_count) != DYNEMB_OK) {
+            return DYNEMB_BAD_ARGUMENT;
+        }
+    }
+    table_writer writer;
+    dynemb_status status = table_writer_open(&writer, path);
+    if (status != DYNEMB_OK) {
+        return status;
+    }
+    for (int32_t column = 0; column < column_count; column++) {
+        write_text(&writer, headers[column]);
+    }
+    write_row_end(&writer);
+    for (int64_t row = 0; row < row_count && writer.status == DYNEMB_OK; row++) {
+        for (int32_t column = 0; column < column_count; column++) {
+            write_cell(&writer, types[column], columns[column], row);
+        }
+        write_row_end(&writer);
+    }
+    return table_writer_close(&writer);
+}

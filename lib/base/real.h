@@ -13,11 +13,12 @@ typedef double real;
 typedef float real;
 #endif
 
-/* Compiles a function for the baseline and for AVX2 with FMA; the loader picks one. Only what is
- * inlined into it benefits, so mark its helpers INLINED. Use it on definitions alone. */
+/* Compiles a function for the baseline, for AVX2 with FMA and for AVX-512; the loader picks one.
+ * Only what is inlined into it benefits, so mark its helpers INLINED. Use it on definitions alone.
+ */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 && \
     !defined(__SANITIZE_THREAD__)
-#define VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define VECTORISED
 #endif

@@ -256,7 +256,8 @@ dynemb_status dynemb_model_remove(dynemb_model *model, const dynemb_options *opt
 
 const dynemb_nodes *dynemb_model_nodes(const dynemb_model *model);
 
-/* The number of coordinates in a vector; 0 for NULL. */
+/* The number of coordinates in a vector; 0 for NULL, and for `model=none`. Such a model answers
+ * every question about vectors with DYNEMB_BAD_ARGUMENT. */
 int32_t dynemb_model_width(const dynemb_model *model);
 
 /* As dynemb_sequence_describe, with "model", "width", "bipartite", "window_first", "window_last"
@@ -267,6 +268,10 @@ dynemb_status dynemb_model_describe(const dynemb_model *model, char *json, int64
 /* Every node's vector at the newest snapshot: nodes x width. A node that never had an edge has
  * zeros. */
 dynemb_status dynemb_model_embed(const dynemb_model *model, float *vectors, int64_t capacity);
+
+/* The vectors of `count` chosen rows: count x width. Cost: O(count x width). */
+dynemb_status dynemb_model_embed_rows(const dynemb_model *model, int64_t count, const int32_t *rows,
+                                      float *vectors, int64_t capacity);
 
 /* The vectors at each snapshot of the window, oldest first: snapshots x nodes x width. They have
  * learned from later snapshots, so they suit plots and never backtests. `first` and `count`

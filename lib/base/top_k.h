@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <math.h>
+
 /* Equal scores rank by source, then by target. */
 typedef struct {
     double score;
@@ -20,6 +22,11 @@ top_k top_k_take(memory_pool *pool, int64_t capacity);
 
 /* Cost: O(log capacity), and O(1) for a pair that is turned away. */
 void top_k_offer(top_k *best, ranked_pair pair);
+
+/* The score that a pair must reach to get in. */
+static inline double top_k_bar(const top_k *best) {
+    return best->count < best->capacity ? -INFINITY : best->pairs[0].score;
+}
 
 /* Offers all the pairs of `other`, and empties it. */
 void top_k_absorb(top_k *best, top_k *other);

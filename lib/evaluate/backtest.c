@@ -1,6 +1,7 @@
 #include "evaluate/backtest.h"
 
 #include "base/integers.h"
+#include "embedding/encoders.h"
 #include "evaluate/measures.h"
 
 #include <stdlib.h>
@@ -90,7 +91,7 @@ static dynemb_status judge_fit(backtest *run, fold *step, const char *method,
     if (status == DYNEMB_OK) {
         status = judge_scores(run, step, method, score_by_model, &(model_query){model, options});
     }
-    if (status == DYNEMB_OK && options == run->options) {
+    if (status == DYNEMB_OK && dynemb_model_width(model) > 0) {
         status = judge_vectors(run, step, method, model);
     }
     dynemb_model_free(model);
@@ -98,9 +99,9 @@ static dynemb_status judge_fit(backtest *run, fold *step, const char *method,
 }
 
 static dynemb_status judge_methods(backtest *run, fold *step) {
-    const char *model = run->options->model == MODEL_RNNE ? "rnne" : "dylfg";
+    const char *model = encoder_name(run->options);
     dynemb_status status = judge_fit(run, step, model, run->options);
-    if (status == DYNEMB_OK) {
+    if (status == DYNEMB_OK && run->options->model != MODEL_NONE) {
         status = judge_fit(run, step, "no_vectors", &run->without_vectors);
     }
     if (status == DYNEMB_OK) {
@@ -121,17 +122,6 @@ static dynemb_status judge_snapshot(backtest *run, int32_t t) {
     }
     dynemb_sequence_free(step.history);
     trial_release(&step.test);
-    return status;
-}
-
-/* The same head on history alone, which needs neither training nor curvature. */
-static dynemb_status leave_out_vectors(dynemb_options *options) {
-    static const char *const settings[][2] = {
-        {"forecast_vectors", "false"}, {"epochs", "0"}, {"curvature", "none"}};
-    dynemb_status status = DYNEMB_OK;
-    for (int32_t i = 0; i < COUNT_OF(settings) && status == DYNEMB_OK; i++) {
-        status = dynemb_options_set(options, settings[i][0], settings[i][1]);
-    }
     return status;
 }
 
@@ -160,7 +150,7 @@ dynemb_status backtest_run(const dynemb_sequence *sequence, const dynemb_options
     int32_t targets = count_targets(options, filled);
     backtest run = {sequence, options, *options, report, progress, 0, 0};
     run.total = (int32_t)divide_up(max32(targets - options->part, 0), options->parts);
-    dynemb_status status = leave_out_vectors(&run.without_vectors);
+    dynemb_status status = dynemb_options_set(&run.without_vectors, "model", "none");
     int32_t target = targets - filled; /* counts the filled snapshots, from 0 at the first target */
     for (int32_t t = 0; t < closed && status == DYNEMB_OK; t++) {
         bool is_filled = sequence->snapshots[t].arcs > 0;

@@ -1,6 +1,7 @@
 #include "evaluate/static_tasks.h"
 
 #include "base/integers.h"
+#include "embedding/encoders.h"
 #include "evaluate/static_classify.h"
 #include "evaluate/static_ranking.h"
 #include "evaluate/static_series.h"
@@ -207,12 +208,16 @@ static dynemb_status check_labels(const dynemb_edges *labels, const dynemb_nodes
 dynemb_status evaluate_static(const dynemb_sequence *sequence, const dynemb_edges *labels,
                               const dynemb_options *options, progress_sink progress,
                               dynemb_report *report) {
+    if (options->model == MODEL_NONE) {
+        return fail(DYNEMB_BAD_OPTION, "`task=%s` judges vectors, and `model=none` has none",
+                    options_text(options, "task"));
+    }
     static_run run = {.sequence = sequence,
                       .labels = labels,
                       .options = options,
                       .progress = progress,
                       .report = report,
-                      .method = options->model == MODEL_RNNE ? "rnne" : "dylfg"};
+                      .method = encoder_name(options)};
     bool classifies = options->task == TASK_CLASSIFY;
     dynemb_status status = series_open(&run.series, sequence, options);
     if (status == DYNEMB_OK && classifies) {

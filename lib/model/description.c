@@ -6,19 +6,15 @@ const dynemb_nodes *dynemb_model_nodes(const dynemb_model *model) {
     return model != NULL ? model->sequence->nodes : NULL;
 }
 
-int32_t dynemb_model_width(const dynemb_model *model) {
-    return model != NULL ? model->vectors.width + model->options.activity : 0;
-}
-
 dynemb_status model_check_nodes(const dynemb_model *model, int64_t count, const int32_t *nodes,
                                 int32_t lowest) {
     if (count < 0) {
         return fail(DYNEMB_BAD_ARGUMENT, "the count of nodes cannot be %lld", (long long)count);
     }
     for (int64_t i = 0; i < count; i++) {
-        if (nodes[i] < lowest || nodes[i] >= model->vectors.rows) {
-            return fail(DYNEMB_UNKNOWN_NODE, "there is no row %d: the model has %lld nodes",
-                        nodes[i], (long long)model->vectors.rows);
+        if (nodes[i] < lowest || nodes[i] >= model_node_count(model)) {
+            return fail(DYNEMB_UNKNOWN_NODE, "there is no row %d: the model has %d nodes", nodes[i],
+                        model_node_count(model));
         }
     }
     return DYNEMB_OK;
@@ -44,14 +40,15 @@ dynemb_status dynemb_model_describe(const dynemb_model *model, char *json, int64
     }
     const dynemb_sequence *sequence = model->sequence;
     int64_t first = sequence->first + window_begin(&model->options, sequence->count);
-    const char *name = model->options.model == MODEL_DYLFG ? "dylfg" : "rnne";
+    const char *name = options_text(&model->options, "model");
+    int64_t epochs = model->embedding != NULL ? model->embedding->epochs_run : 0;
     json_t *object = sequence_description(sequence);
     if (json_object_set_new(object, "model", json_string(name)) ||
         json_object_set_new(object, "width", json_integer(dynemb_model_width(model))) ||
         json_object_set_new(object, "window_first", json_integer(first)) ||
         json_object_set_new(object, "window_last",
                             json_integer(sequence->first + sequence->count - 1)) ||
-        json_object_set_new(object, "epochs_run", json_integer(model->epochs_run)) ||
+        json_object_set_new(object, "epochs_run", json_integer(epochs)) ||
         json_object_set_new(object, "options", options_description(&model->options))) {
         json_decref(object);
         object = NULL;

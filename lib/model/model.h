@@ -1,63 +1,32 @@
-/* A model: a stretch of snapshots, and what has been learned from them and from earlier ones.
+/* A model: nodes and recent snapshots, a forecaster with its history, and an embedding or none.
  *
  * A model in a user's hands never changes in part. Fitting, updating and removing nodes all work on
  * a draft, which model_finish completes, and which replaces the model only then. */
 #ifndef DYNEMB_MODEL_MODEL_H
 #define DYNEMB_MODEL_MODEL_H
 
-#include "base/integers.h"
-#include "base/progress.h"
-#include "model/similarity.h"
-#include "nn/encoder.h"
-#include "sequence/sequence.h"
 #include "traces/forecaster.h"
-
-enum { FEATURE_MEAN, FEATURE_SCALE, FEATURE_STATISTICS };
+#include "train/trainer.h"
 
 struct dynemb_model {
     dynemb_options options;
-    encoder_shape shape;
     dynemb_sequence *sequence; /* once finished: the window, and what drift needs before it */
-    float **curvature;         /* for each snapshot: NULL, or a value for each arc */
-
-    parameters learned;
-    int64_t epochs_run;
-    matrix feature_statistics; /* FEATURE_STATISTICS x feature width, fixed by the fit */
-    matrix vectors;            /* nodes x width: each node's latest, without activity */
-    matrix settled; /* `vectors` before they saw an open last snapshot; otherwise it has no rows */
-
-    /* For queries; NULL while a draft trains. */
     trace_forecaster *forecasts;
-    similarity_index *similarity;
-
-    memory_pool pool;
+    embedding *embedding; /* NULL for `model=none` */
+    memory_pool file;     /* the bytes that a loaded model's parts lie in */
 };
 
-/* A draft in which nothing is learned yet. It takes over `sequence`, even if it fails. */
+/* An empty draft. It takes over `sequence`, even if it fails. */
 dynemb_status model_create(dynemb_sequence *sequence, const dynemb_options *options,
                            dynemb_model **draft);
 
-/* As model_create, with what `past` has learned. Node i becomes renumbered[i], or is left out if
- * that is -1; NULL keeps the numbers. The first `unchanged` snapshots keep their curvature. */
-dynemb_status model_derive(dynemb_sequence *sequence, const dynemb_model *past,
-                           const int32_t *renumbered, int32_t unchanged, dynemb_model **draft);
+/* Gives the draft the embedding of `trainer`, which may be NULL, and a forecaster that has learned
+ * from the draft's snapshots, going on from `past` unless that is NULL. Then finishes it. */
+dynemb_status model_learn(dynemb_model *draft, embedding_trainer *trainer,
+                          const trace_forecaster *past, thread_team *team);
 
-/* Gives the draft room for settled vectors, all zero. */
-dynemb_status model_take_settled(dynemb_model *draft);
-
-static inline bool model_uses_curvature(const dynemb_model *model) {
-    return model->shape.needs_curvature && model->options.curvature != CURVATURE_NONE;
-}
-
-/* Gives snapshots[t] a copy of `values` as its curvature, or zeros if that is NULL. */
-dynemb_status model_keep_curvature(dynemb_model *draft, int32_t t, const float *values);
-
-/* Fills in what is missing of the curvature from snapshots[begin] on, if the model uses it. */
-dynemb_status model_find_curvature(dynemb_model *draft, int32_t begin, thread_team *team,
-                                   progress_sink progress);
-
-/* Drops the snapshots that are no longer needed, and prepares for queries. The draft's
- * forecaster must have had its lessons. After a failure the draft can only be freed. */
+/* Drops the snapshots that are no longer needed, and prepares for queries. After a failure the
+ * draft can only be freed. */
 dynemb_status model_finish(dynemb_model *draft, thread_team *team);
 
 /* Hands `made` to the caller if `status` is DYNEMB_OK, and else frees it. Returns `status`. */
@@ -66,19 +35,28 @@ dynemb_status model_deliver(dynemb_model *made, dynemb_status status, dynemb_mod
 /* Puts a finished draft in the place of `model`, whose old contents are freed. */
 void model_replace(dynemb_model *model, dynemb_model *draft);
 
-/* The first snapshot of the window that ends before snapshots[end]. */
-static inline int32_t window_begin(const dynemb_options *options, int32_t end) {
-    return max32(0, end - options->window);
+/* The archive borrows from the model. A failure is left in the archive. */
+void model_store(const dynemb_model *model, archive *store);
+
+/* The model's parts may borrow from the archive's tensors. */
+dynemb_status model_restore(archive *store, dynemb_model **model);
+
+/* The vectors that forecasts use, or none. */
+static inline matrix forecast_vectors(const dynemb_model *model) {
+    bool in_use = model->embedding != NULL && model->options.forecast_vectors;
+    return in_use && model->embedding->vectors.rows > 0 ? model->embedding->vectors : (matrix){0};
 }
 
-/* `vectors`, or none if forecasts are to do without them. */
-static inline matrix forecast_vectors(const dynemb_model *model, matrix vectors) {
-    return model->options.forecast_vectors && vectors.rows > 0 ? vectors : (matrix){0};
+static inline int32_t model_node_count(const dynemb_model *model) {
+    return dynemb_nodes_count(model->sequence->nodes);
 }
 
 /* DYNEMB_UNKNOWN_NODE unless each of `count` rows is from `lowest` up to the model's last. */
 dynemb_status model_check_nodes(const dynemb_model *model, int64_t count, const int32_t *nodes,
                                 int32_t lowest);
+
+/* DYNEMB_BAD_ARGUMENT for a model with no vectors. */
+dynemb_status model_check_vectors(const dynemb_model *model);
 
 /* Starts the team that a call's `options` ask for; they may be NULL. */
 static inline void team_start_for(thread_team *team, const dynemb_options *options) {

@@ -1,13 +1,11 @@
 /* Models and checkpoints, to and from files and memory. */
 #include "base/error.h"
 #include "file/output_file.h"
-#include "model/model_store.h"
+#include "model/fit.h"
 #include "store/safetensors.h"
-#include "train/checkpoint.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -53,7 +51,7 @@ dynemb_status dynemb_trainer_save(const dynemb_trainer *trainer, const char *pat
     }
     archive store = {0};
     archive_put_text(&store, KIND_KEY, CHECKPOINT);
-    trainer_store(trainer, &store);
+    checkpoint_store(trainer, &store);
     return save_archive(&store, path);
 }
 
@@ -97,6 +95,27 @@ static dynemb_status read_archive(archive *store, const void *bytes, int64_t siz
     return store->status;
 }
 
+typedef struct {
+    uint8_t *bytes; /* in `pool` */
+    int64_t size;
+    memory_pool pool;
+} file_contents;
+
+/* The model takes over the contents, so that its large arrays need no copy. */
+static dynemb_status model_of_contents(file_contents *contents, dynemb_model **model) {
+    archive store = {0};
+    dynemb_status status = read_archive(&store, contents->bytes, contents->size, MODEL);
+    if (status == DYNEMB_OK) {
+        status = model_restore(&store, model);
+    }
+    if (status == DYNEMB_OK) {
+        (*model)->file = contents->pool;
+        *contents = (file_contents){0};
+    }
+    archive_release(&store);
+    return status;
+}
+
 dynemb_status dynemb_model_from_bytes(const void *bytes, int64_t size, dynemb_model **model) {
     if (bytes == NULL || model == NULL) {
         return fail_null("bytes and model");
@@ -104,25 +123,28 @@ dynemb_status dynemb_model_from_bytes(const void *bytes, int64_t size, dynemb_mo
     if (size < 0) {
         return fail(DYNEMB_BAD_ARGUMENT, "%s: size must not be negative", __func__);
     }
-    archive store = {0};
-    dynemb_status status = read_archive(&store, bytes, size, MODEL);
-    if (status == DYNEMB_OK) {
-        status = model_restore(&store, model);
-    }
-    archive_release(&store);
+    file_contents contents = {.size = size};
+    contents.bytes = pool_copy(&contents.pool, bytes, size, 1);
+    dynemb_status status =
+        contents.bytes != NULL ? model_of_contents(&contents, model) : DYNEMB_NO_MEMORY;
+    pool_release(&contents.pool);
     return status;
 }
-
-typedef struct {
-    uint8_t *bytes;
-    int64_t size, capacity;
-} file_contents;
 
 /* Reads until there are `wanted` bytes, or the file ends. */
 static dynemb_status read_up_to(int file, const char *path, int64_t wanted,
                                 file_contents *contents) {
-    dynemb_status status = memory_reserve(&contents->bytes, &contents->capacity, wanted, 1);
-    while (status == DYNEMB_OK && contents->size < wanted) {
+    file_contents larger = {.size = contents->size};
+    larger.bytes = pool_take(&larger.pool, wanted, 1);
+    if (larger.bytes == NULL) {
+        return DYNEMB_NO_MEMORY;
+    }
+    if (contents->size > 0) {
+        memcpy(larger.bytes, contents->bytes, (size_t)contents->size);
+    }
+    pool_release(&contents->pool);
+    *contents = larger;
+    while (contents->size < wanted) {
         ssize_t got =
             read(file, contents->bytes + contents->size, (size_t)(wanted - contents->size));
         if (got == 0) {
@@ -131,10 +153,10 @@ static dynemb_status read_up_to(int file, const char *path, int64_t wanted,
         if (got > 0) {
             contents->size += got;
         } else if (errno != EINTR) {
-            status = fail_file("read", path);
+            return fail_file("read", path);
         }
     }
-    return status;
+    return DYNEMB_OK;
 }
 
 /* Stops early if the file starts unlike a model. A pipe has no size, so its buffer doubles. */
@@ -173,9 +195,9 @@ dynemb_status dynemb_model_load(const char *path, dynemb_model **model) {
     file_contents contents = {0};
     dynemb_status status = read_file(path, &contents);
     if (status == DYNEMB_OK) {
-        status = dynemb_model_from_bytes(contents.bytes, contents.size, model);
+        status = model_of_contents(&contents, model);
     }
-    free(contents.bytes);
+    pool_release(&contents.pool);
     return blame_file(status, path);
 }
 
@@ -190,9 +212,9 @@ dynemb_status dynemb_trainer_resume(dynemb_trainer *trainer, const char *path) {
         status = read_archive(&store, contents.bytes, contents.size, CHECKPOINT);
     }
     if (status == DYNEMB_OK) {
-        status = trainer_restore(trainer, &store);
+        status = checkpoint_restore(trainer, &store);
     }
     archive_release(&store);
-    free(contents.bytes);
+    pool_release(&contents.pool);
     return blame_file(status, path);
 }

@@ -71,8 +71,23 @@ dynemb_status dynemb_model_similar(const dynemb_model *model, int32_t node, int3
         status = model_check_nodes(model, 1, &node, 0);
     }
     if (status == DYNEMB_OK) {
-        *found = similarity_search(model->similarity, nodes_sides(model->sequence->nodes), node,
-                                   top, nodes, similarities);
+        status = model_check_vectors(model);
     }
-    return status;
+    if (status != DYNEMB_OK) {
+        return status;
+    }
+    memory_pool pool = {0};
+    top_k best = top_k_take(&pool, min32(top, model_node_count(model)));
+    if (pool.failed) {
+        return DYNEMB_NO_MEMORY;
+    }
+    embedding_similar(model->embedding, node, &best);
+    top_k_sort(&best);
+    for (int64_t i = 0; i < best.count; i++) {
+        nodes[i] = best.pairs[i].target;
+        similarities[i] = best.pairs[i].score;
+    }
+    *found = (int32_t)best.count;
+    pool_release(&pool);
+    return DYNEMB_OK;
 }

@@ -14,7 +14,8 @@
 #define TEXT(name) FIELD(name), OPTION_TEXT, "text", 0, 0
 
 const option_definition option_definitions[] = {
-    {CHOICE(model, "dylfg|rnne"), "general", "dylfg", "The model to fit."},
+    {CHOICE(model, "dylfg|rnne|none"), "general", "dylfg",
+     "The encoder of the vectors. With none, the model only forecasts and flags drift."},
     {CHOICE(preset, "default|paper"), "general", "default",
      "Where defaults come from: our extensions, or the model as published."},
     {FIELD(seed), OPTION_SEED, "a 64-bit integer", 0, 0, "general", "0",
@@ -143,8 +144,21 @@ const option_default option_defaults[] = {
     {MODEL_RNNE, PRESET_DEFAULT, "learning_rate", "0.0008"},
     {MODEL_RNNE, PRESET_DEFAULT, "dropout", "0.2"},
     {MODEL_RNNE, PRESET_PAPER, "beta", "5"},
+    {MODEL_NONE, ANY_CHOICE, "window", "1"},
 };
 const int32_t option_default_count = COUNT_OF(option_defaults);
+
+const char *option_before_it_existed(const option_definition *option) {
+    /* List a stored option here if its default is not how earlier models behaved, or once that
+     * default changes. */
+    static const struct { const char *name, *value; } earlier[] = {{"forecast_vectors", "true"}};
+    for (int32_t i = 0; i < COUNT_OF(earlier); i++) {
+        if (strcmp(option->name, earlier[i].name) == 0) {
+            return earlier[i].value;
+        }
+    }
+    return option->fallback;
+}
 
 bool option_is_stored(const option_definition *option) {
     /* These concern one call. How time was cut is stored with the snapshots. */

@@ -38,6 +38,9 @@ extern const int32_t option_definition_count;
 extern const option_default option_defaults[];
 extern const int32_t option_default_count;
 
+/* The value that models behaved as before there was such an option. */
+const char *option_before_it_existed(const option_definition *option);
+
 /* Whether a model file records the option. */
 bool option_is_stored(const option_definition *option);
 

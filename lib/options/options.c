@@ -80,13 +80,55 @@ static bool parse_value(const option_definition *option, const char *text, void 
     }
 }
 
+static void spell_choice(char *text, const char *choices, int32_t position) {
+    for (; position > 0; position--) {
+        choices += strcspn(choices, "|") + 1;
+    }
+    (void)snprintf(text, OPTION_TEXT_SIZE, "%.*s", (int)strcspn(choices, "|"), choices);
+}
+
+/* The one spelling of a value, whichever was given: "true" for "Yes", and "0.1" for "1e-1". */
+static void spell_value(char text[OPTION_TEXT_SIZE], const option_definition *option,
+                        const void *field) {
+    const layer_widths *widths = field;
+    switch (option->type) {
+    case OPTION_SWITCH:
+        spell_choice(text, "false|true", *(const bool *)field);
+        break;
+    case OPTION_CHOICE:
+        spell_choice(text, option->values, *(const int32_t *)field);
+        break;
+    case OPTION_COUNT:
+        if (*(const int32_t *)field == OPTION_AUTO) {
+            spell_choice(text, "auto", 0);
+        } else {
+            number_format_integer(text, *(const int32_t *)field);
+        }
+        break;
+    case OPTION_SEED:
+        number_format_integer(text, *(const int64_t *)field);
+        break;
+    case OPTION_NUMBER:
+        number_format_double(text, *(const double *)field);
+        break;
+    case OPTION_WIDTHS:
+        for (int32_t i = 0, used = 0; i < widths->count; i++) {
+            used += snprintf(text + used, (size_t)(OPTION_TEXT_SIZE - used), "%s%d",
+                             i > 0 ? "," : "", widths->width[i]);
+        }
+        break;
+    default:
+        memcpy(text, field, strlen(field) + 1);
+    }
+}
+
 static bool assign(dynemb_options *options, int32_t index, const char *text) {
     const option_definition *option = &option_definitions[index];
-    size_t size = strlen(text) + 1;
-    if (size > OPTION_TEXT_SIZE || !parse_value(option, text, (char *)options + option->offset)) {
+    void *field = (char *)options + option->offset;
+    if (strlen(text) >= OPTION_TEXT_SIZE || !parse_value(option, text, field)) {
         return false;
     }
-    memmove(options->text[index], text, size);
+    spell_value(options->text[index], option, field);
     return true;
 }
 
@@ -160,6 +202,11 @@ bool options_given(const dynemb_options *options, const char *name) {
     return find_option(name, &index) == DYNEMB_OK && options->given[index];
 }
 
+const char *options_text(const dynemb_options *options, const char *name) {
+    int32_t index = 0;
+    return find_option(name, &index) == DYNEMB_OK ? options->text[index] : "";
+}
+
 static const char *stored_name(char buffer[OPTION_TEXT_SIZE], const option_definition *option) {
     (void)snprintf(buffer, OPTION_TEXT_SIZE, "option.%s", option->name);
     return buffer;
@@ -181,7 +228,9 @@ void options_restore(dynemb_options *options, archive *store) {
     for (int32_t index = 0; index < option_definition_count; index++) {
         const option_definition *option = &option_definitions[index];
         if (option_is_stored(option)) {
-            const char *value = archive_get_text(store, stored_name(name, option));
+            const char *value = archive_has(store, stored_name(name, option))
+                                    ? archive_get_text(store, name)
+                                    : option_before_it_existed(option);
             options->given[index] = archive_require(store, assign(options, index, value), name);
         }
     }

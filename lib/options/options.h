@@ -11,7 +11,7 @@ enum { MAX_SAMPLES = 1000 };
 enum { OPTION_AUTO = -1 };
 
 /* Choices, in the order that the table lists them. */
-enum { MODEL_DYLFG, MODEL_RNNE };
+enum { MODEL_DYLFG, MODEL_RNNE, MODEL_NONE };
 enum { PRESET_DEFAULT, PRESET_PAPER };
 enum { HEADER_AUTO, HEADER_YES, HEADER_NO };
 enum { TIME_UNIT_S, TIME_UNIT_MS, TIME_UNIT_US, TIME_UNIT_NS };
@@ -76,8 +76,11 @@ void options_resolve(dynemb_options *resolved, const dynemb_options *options);
 /* Whether the caller set this option, as opposed to leaving its default. */
 bool options_given(const dynemb_options *options, const char *name);
 
+/* The value in force, in its canonical spelling. The option must exist. */
+const char *options_text(const dynemb_options *options, const char *name);
+
 /* Stores the value of each option that describes a model, so that a later change of a default
- * leaves stored models alone. */
+ * leaves stored models alone. An option that a file lacks gets its option_before_it_existed. */
 void options_store(const dynemb_options *options, archive *store);
 void options_restore(dynemb_options *options, archive *store);
 

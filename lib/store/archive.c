@@ -115,15 +115,31 @@ double archive_get_double(archive *store, const char *name) {
     return archive_require(store, valid, name) ? value : 0;
 }
 
-/* The stored matrix itself, which must not be written to; or none. */
-static matrix find_matrix(archive *store, const char *name, int64_t rows, int32_t width) {
+bool archive_has(const archive *store, const char *name) {
+    bool found = false;
+    for (int64_t i = 0; i < store->text_count; i++) {
+        found |= strcmp(store->texts[i].name, name) == 0;
+    }
+    for (int64_t i = 0; i < store->tensor_count; i++) {
+        found |= strcmp(store->tensors[i].name, name) == 0;
+    }
+    return found;
+}
+
+growing_array archive_get_growing(archive *store, const char *name, tensor_type type, int64_t *rows,
+                                  int64_t width) {
+    void *data = (void *)archive_get(store, name, type, rows, width);
+    return (growing_array){data, *rows, *rows, true};
+}
+
+matrix archive_borrow_matrix(archive *store, const char *name, int64_t rows, int32_t width) {
     matrix found = {(real *)archive_get(store, name, TENSOR_REAL, &rows, width), rows, width};
     return archive_require(store, matrix_is_finite(found), name) ? found : (matrix){0};
 }
 
 matrix archive_get_matrix(archive *store, const char *name, memory_pool *pool, int64_t rows,
                           int32_t width) {
-    matrix found = find_matrix(store, name, rows, width);
+    matrix found = archive_borrow_matrix(store, name, rows, width);
     if (store->status == DYNEMB_OK) {
         found.data = pool_copy(pool, found.data, matrix_size(found), sizeof(real));
         proceed(store, pool_status(pool));
@@ -132,7 +148,7 @@ matrix archive_get_matrix(archive *store, const char *name, memory_pool *pool, i
 }
 
 void archive_read_matrix(archive *store, const char *name, matrix into) {
-    matrix found = find_matrix(store, name, into.rows, into.width);
+    matrix found = archive_borrow_matrix(store, name, into.rows, into.width);
     if (store->status == DYNEMB_OK) {
         matrix_copy(into, found);
     }

@@ -6,6 +6,7 @@
 #ifndef DYNEMB_STORE_ARCHIVE_H
 #define DYNEMB_STORE_ARCHIVE_H
 
+#include "base/growing.h"
 #include "base/matrix.h"
 #include "base/memory.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     archive_text *texts;
     int64_t tensor_count, tensor_capacity, text_count, text_capacity;
     memory_pool pool; /* for tensors that are put together just to be stored */
+    int32_t format;   /* the version of the file that it was read from */
     dynemb_status status;
 } archive;
 
@@ -56,6 +58,15 @@ const void *archive_get(archive *store, const char *name, tensor_type type, int6
 const char *archive_get_text(archive *store, const char *name);
 int64_t archive_get_integer(archive *store, const char *name, int64_t lowest, int64_t highest);
 double archive_get_double(archive *store, const char *name);
+
+/* Whether there is such a text, or such a tensor: files from before it was added have none. */
+bool archive_has(const archive *store, const char *name);
+
+/* A model keeps the bytes of its file, so its parts may use, and change, tensors where they lie.
+ * These two do that. The array counts rows, and the matrix's entries must be finite. */
+growing_array archive_get_growing(archive *store, const char *name, tensor_type type, int64_t *rows,
+                                  int64_t width);
+matrix archive_borrow_matrix(archive *store, const char *name, int64_t rows, int32_t width);
 
 /* A copy of a matrix of this shape, whose entries must be finite: in `pool`, or `into` one. */
 matrix archive_get_matrix(archive *store, const char *name, memory_pool *pool, int64_t rows,

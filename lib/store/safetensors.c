@@ -293,7 +293,7 @@ static int64_t expect_count(header_cursor *cursor) {
 }
 
 /* Comes before the checksum, which a later format may take differently. */
-static dynemb_status read_opening(header_cursor *cursor) {
+static dynemb_status read_opening(header_cursor *cursor, int32_t *format) {
     if (!take(cursor, BEFORE_CHECKSUM)) {
         return fail(DYNEMB_BAD_MODEL, "not a model: another program wrote this safetensors file, "
                                       "or its header is damaged");
@@ -310,6 +310,7 @@ static dynemb_status read_opening(header_cursor *cursor) {
                     "formats up to %d, so upgrade it",
                     version, dynemb_version(), FORMAT_VERSION);
     }
+    *format = (int32_t)version;
     return DYNEMB_OK;
 }
 
@@ -381,7 +382,7 @@ static dynemb_status read_header(archive *store, const uint8_t *bytes, int64_t s
         return DYNEMB_NO_MEMORY;
     }
     memcpy(cursor.next, bytes + LENGTH_SIZE, (size_t)length);
-    dynemb_status status = read_opening(&cursor);
+    dynemb_status status = read_opening(&cursor, &store->format);
     if (status != DYNEMB_OK) {
         return status;
     }

@@ -1,14 +1,14 @@
 #include "train/plan.h"
 
 /* The last closed snapshots with edges from `earliest` on. */
-static void choose_lessons(training_plan *plan, const dynemb_sequence *sequence, int32_t earliest) {
+static void choose_records(training_plan *plan, const dynemb_sequence *sequence, int32_t earliest) {
     int32_t t = closed_snapshots(sequence);
-    for (int32_t wanted = FORECAST_VECTOR_LESSONS; wanted > 0 && t > earliest;) {
+    for (int32_t wanted = MAX_RECORDS; wanted > 0 && t > earliest;) {
         wanted -= sequence->snapshots[--t].arcs > 0;
     }
     for (; t < closed_snapshots(sequence); t++) {
         if (sequence->snapshots[t].arcs > 0) {
-            plan->lessons[plan->lesson_count++] = t;
+            plan->recorded[plan->record_count++] = t;
         }
     }
 }
@@ -57,9 +57,9 @@ training_plan plan_training(const dynemb_sequence *sequence, const dynemb_option
         return plan;
     }
     bool is_fit = !prior.exists;
-    choose_lessons(&plan, sequence, earliest);
-    for (int32_t i = 0; i <= plan.lesson_count; i++) {
-        int32_t pause = i < plan.lesson_count ? plan.lessons[i] : closed_snapshots(sequence);
+    choose_records(&plan, sequence, earliest);
+    for (int32_t i = 0; i <= plan.record_count; i++) {
+        int32_t pause = i < plan.record_count ? plan.recorded[i] : closed_snapshots(sequence);
         if (pause > prior.closed && pause >= earliest && pause < sequence->count) {
             add_stage(&plan, sequence, options, &prior, pause);
         }

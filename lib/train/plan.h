@@ -6,9 +6,9 @@
 #ifndef DYNEMB_TRAIN_PLAN_H
 #define DYNEMB_TRAIN_PLAN_H
 
-#include "model/session.h"
+#include "embedding/session.h"
 
-enum { MAX_PAUSES = FORECAST_VECTOR_LESSONS + 1 };
+enum { MAX_RECORDS = 2, MAX_PAUSES = MAX_RECORDS + 1 };
 
 typedef struct {
     snapshot_span span;
@@ -18,9 +18,9 @@ typedef struct {
 } planned_stage;
 
 typedef struct {
-    int32_t stage_count, lesson_count;
+    int32_t stage_count, record_count;
     planned_stage stages[MAX_PAUSES + 1];
-    int32_t lessons[FORECAST_VECTOR_LESSONS]; /* ascending snapshots */
+    int32_t recorded[MAX_RECORDS]; /* ascending snapshots */
 } training_plan;
 
 /* What a model has seen of the sequence already; {0} for a fit. */

@@ -12,7 +12,7 @@ enum { EPOCHS_PER_LOOK = 5 };
 /* What each stream of random numbers is for. */
 enum { FOR_START, FOR_HELD_BACK, FOR_EPOCHS };
 
-static random_stream random_for(const dynemb_model *draft, int32_t purpose) {
+static random_stream random_for(const embedding *draft, int32_t purpose) {
     return random_branch(random_seeded(draft->options.seed), purpose);
 }
 
@@ -21,8 +21,8 @@ static dynemb_status fail_diverged(void) {
                                  "lower `learning_rate`");
 }
 
-dynemb_status stage_carry(dynemb_model *draft, int32_t begin, int32_t end, thread_team *team) {
-    model_session session;
+dynemb_status stage_carry(embedding *draft, int32_t begin, int32_t end, thread_team *team) {
+    embedding_session session;
     dynemb_status status =
         session_open(&session, draft, (snapshot_span){begin, begin, end}, false, team);
     if (status == DYNEMB_OK && session.state != NULL) {
@@ -33,7 +33,7 @@ dynemb_status stage_carry(dynemb_model *draft, int32_t begin, int32_t end, threa
 }
 
 static dynemb_status take_memory(training_stage *stage) {
-    const dynemb_model *draft = stage->draft;
+    const embedding *draft = stage->draft;
     const window *view = &stage->session.view;
     memory_pool *pool = &stage->pool;
     int32_t width = draft->shape.vector_width;
@@ -52,7 +52,7 @@ static dynemb_status take_memory(training_stage *stage) {
 }
 
 static dynemb_status start(training_stage *stage, thread_team *team) {
-    const model_session *session = &stage->session;
+    const embedding_session *session = &stage->session;
     random_stream random = random_for(stage->draft, FOR_START);
     if (stage->plan.is_fresh) {
         return session->encoder->initialise(session->state, team, random);
@@ -61,7 +61,7 @@ static dynemb_status start(training_stage *stage, thread_team *team) {
     return DYNEMB_OK;
 }
 
-dynemb_status stage_open(training_stage *stage, dynemb_model *draft, planned_stage plan,
+dynemb_status stage_open(training_stage *stage, embedding *draft, planned_stage plan,
                          stage_progress *progress, thread_team *team) {
     *stage = (training_stage){.draft = draft, .plan = plan};
     bool will_train = plan.is_fresh || progress->epoch < plan.epochs;
@@ -84,7 +84,7 @@ dynemb_status stage_open(training_stage *stage, dynemb_model *draft, planned_sta
 }
 
 static void embed(training_stage *stage, thread_team *team) {
-    const model_session *session = &stage->session;
+    const embedding_session *session = &stage->session;
     session->encoder->embed(session->state, team, session->view.count - 1, stage->vectors);
 }
 
@@ -101,8 +101,8 @@ static void consider_stopping(training_stage *stage, stage_progress *progress, t
 
 dynemb_status stage_epoch(training_stage *stage, stage_progress *progress, thread_team *team,
                           double *loss) {
-    dynemb_model *draft = stage->draft;
-    const model_session *session = &stage->session;
+    embedding *draft = stage->draft;
+    const embedding_session *session = &stage->session;
     random_stream random = random_branch(random_for(draft, FOR_EPOCHS), draft->epochs_run);
     int32_t batches = session->encoder->batches(session->state);
     double sum = 0;
@@ -124,7 +124,7 @@ dynemb_status stage_epoch(training_stage *stage, stage_progress *progress, threa
 }
 
 dynemb_status stage_conclude(training_stage *stage, thread_team *team) {
-    const model_session *session = &stage->session;
+    const embedding_session *session = &stage->session;
     matrix vectors = stage->draft->vectors;
     if (session->state == NULL) {
         return DYNEMB_OK;

@@ -14,9 +14,9 @@ typedef struct {
 
 /* The memory that a stage works in. {0} is closed, and it must stay in place while it is open. */
 typedef struct {
-    dynemb_model *draft;
+    embedding *draft;
     planned_stage plan;
-    model_session session;
+    embedding_session session;
     gradients gradient;
     matrix vectors, rotation; /* as the encoder gives them, and what aligns them with the draft's */
     held_back_links held_back;
@@ -25,10 +25,10 @@ typedef struct {
 
 /* Moves the draft's recurrent state past snapshots[begin] .. snapshots[end - 1], or changes
  * nothing. */
-dynemb_status stage_carry(dynemb_model *draft, int32_t begin, int32_t end, thread_team *team);
+dynemb_status stage_carry(embedding *draft, int32_t begin, int32_t end, thread_team *team);
 
 /* After a failure the stage is closed, and may be opened again. */
-dynemb_status stage_open(training_stage *stage, dynemb_model *draft, planned_stage plan,
+dynemb_status stage_open(training_stage *stage, embedding *draft, planned_stage plan,
                          stage_progress *progress, thread_team *team);
 
 /* One pass over the window, which allocates nothing. Once it is time to stop early,

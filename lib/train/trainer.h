@@ -1,14 +1,13 @@
-/* Takes a draft through the stages of a plan, and then finishes it. Fits and updates both do. */
+/* Takes a draft of an embedding through the stages of a plan. Fits and updates both do. */
 #ifndef DYNEMB_TRAIN_TRAINER_H
 #define DYNEMB_TRAIN_TRAINER_H
 
 #include "train/stage.h"
 
-struct dynemb_trainer {
-    dynemb_model *draft;
+typedef struct {
+    embedding *draft;
     training_plan plan;
-    int32_t workers;
-    matrix records[FORECAST_VECTOR_LESSONS]; /* the vectors before each of the plan's lessons */
+    matrix records[MAX_RECORDS]; /* the vectors before each of the plan's recorded snapshots */
 
     int32_t stage;                /* the plan's stage_count once all are done */
     int32_t carried, trained_end; /* the recurrent state has yet to pass the snapshots between */
@@ -16,19 +15,55 @@ struct dynemb_trainer {
 
     training_stage open;
     memory_pool pool;
-};
+} embedding_trainer;
 
-/* It takes over `draft`, even if it fails. `past` is the model that the draft derives from, with
- * `first_changed` from its continuation; or NULL. Options: threads, epochs. */
-dynemb_status trainer_create(dynemb_model *draft, const dynemb_model *past, int32_t first_changed,
-                             const dynemb_options *options, dynemb_trainer **trainer);
+/* Both borrow `sequence`. For an update, it continues that of `past`, and differs from
+ * snapshots[first_changed] on; `epochs` is the update's own option. */
+dynemb_status trainer_for_fit(const dynemb_sequence *sequence, const dynemb_options *options,
+                              embedding_trainer **trainer);
+dynemb_status trainer_for_update(const dynemb_sequence *sequence, const embedding *past,
+                                 int32_t first_changed, int32_t epochs,
+                                 embedding_trainer **trainer);
+void trainer_free(embedding_trainer *trainer);
 
 /* A trainer that goes on from the same point. */
-dynemb_status trainer_copy(const dynemb_trainer *original, dynemb_trainer **copy);
+dynemb_status trainer_copy(const embedding_trainer *original, embedding_trainer **copy);
 
-/* Goes through what remains of the stages with no more epochs, and gives up the draft as a model.
- * `past` may be NULL. Afterwards the trainer can only be freed. */
-dynemb_status trainer_finish(dynemb_trainer *trainer, const trace_forecaster *past,
-                             dynemb_model **model);
+/* As dynemb_trainer_step and dynemb_trainer_run. Every call needs a team of one size. */
+dynemb_status trainer_step(embedding_trainer *trainer, thread_team *team, double *loss,
+                           bool *finished);
+dynemb_status trainer_run(embedding_trainer *trainer, thread_team *team, progress_sink progress);
+
+/* Vectors that have seen nothing of snapshots[snapshot] or of later ones. */
+typedef struct {
+    int32_t snapshot;
+    matrix vectors;
+} recorded_vectors;
+
+/* What training leaves. The records are ascending, and last as long as the trainer. */
+typedef struct {
+    embedding *draft; /* now the caller's */
+    int32_t record_count;
+    recorded_vectors records[MAX_RECORDS];
+} training_result;
+
+/* Goes through what remains of the stages with no more epochs. Afterwards the trainer can only be
+ * freed. */
+dynemb_status trainer_finish(embedding_trainer *trainer, thread_team *team,
+                             training_result *result);
+
+/* For a checkpoint. Restoring takes a trainer of the same job, and changes nothing if it fails. */
+void trainer_store(const embedding_trainer *trainer, archive *store);
+dynemb_status trainer_restore(embedding_trainer *trainer, archive *store);
+
+/* Estimated bytes for a fit. */
+typedef struct {
+    int64_t kept;    /* the embedding and the records */
+    int64_t working; /* beside those, while it trains */
+} training_bytes;
+
+/* Also checks the options that concern the encoder. */
+dynemb_status trainer_memory(const dynemb_sequence *sequence, const dynemb_options *options,
+                             training_bytes *bytes);
 
 #endif

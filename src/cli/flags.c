@@ -44,7 +44,7 @@ static const flag flags[] = {
      "task", NULL, 0},
     OWN(labels, "FILE", SET_EVALUATION, "For classify: rows of a node and its labels."),
     OPTION(last, "N", SET_EVALUATION),
-    OPTION(model, "dylfg|rnne", SET_TRAINING),
+    OPTION(model, "dylfg|rnne|none", SET_TRAINING),
     OWN(checkpoint, "FILE", SET_CHECKPOINT,
         "Saves the training here, now and then and on Ctrl-C. The same command resumes from it, "
         "and deletes it at the end."),

@@ -18,7 +18,7 @@ static gradients gradients_take(opened_model *opened) {
 }
 
 static double evaluate(opened_model *opened, gradients gradient) {
-    const model_session *session = &opened->session;
+    const embedding_session *session = &opened->session;
     return session->encoder->gradient(session->state, &opened->team, random_seeded(3), 0, gradient);
 }
 
@@ -28,7 +28,7 @@ static double loss_of(void *context) {
 }
 
 static void check_shared(checked_model *checked, matrix gradient) {
-    const dynemb_model *model = checked->opened.model;
+    const embedding *model = checked->opened.model;
     const dynemb_options *options = &model->options;
     int32_t features = model->sequence->features.width;
     dylfg_weights weights = dylfg_weights_in(model->learned.shared.values.data, options, features);

@@ -2,14 +2,15 @@
 #ifndef DYNEMB_TESTS_OPENED_MODEL_H
 #define DYNEMB_TESTS_OPENED_MODEL_H
 
-#include "model/session.h"
+#include "embedding/session.h"
 #include "nn/elementwise.h"
 #include "support/networks.h"
 #include "support/testing.h"
 
 typedef struct {
-    dynemb_model *model;
-    model_session session;
+    dynemb_sequence *sequence;
+    embedding *model;
+    embedding_session session;
     thread_team team;
     memory_pool pool;
 } opened_model;
@@ -17,15 +18,16 @@ typedef struct {
 /* Takes over `sequence`. */
 static inline void open_model(opened_model *opened, dynemb_sequence *sequence,
                               const char *settings) {
-    *opened = (opened_model){0};
+    *opened = (opened_model){.sequence = sequence};
     dynemb_options *options = options_from(settings);
-    assert_ok(model_create(sequence, options, &opened->model));
+    assert_ok(embedding_create(sequence, options, &opened->model));
     random_stream random = random_seeded(7);
     fill_uniform(opened->model->learned.shared.values, 0.5, &random);
     fill_uniform(opened->model->learned.table.values, 0.8, &random);
     team_start(&opened->team, 1);
     snapshot_span span = {0, window_begin(options, sequence->count), sequence->count};
-    assert_ok(model_find_curvature(opened->model, span.begin, &opened->team, (progress_sink){0}));
+    assert_ok(
+        embedding_find_curvature(opened->model, span.begin, &opened->team, (progress_sink){0}));
     assert_ok(session_open(&opened->session, opened->model, span, true, &opened->team));
     dynemb_options_free(options);
 }
@@ -33,7 +35,8 @@ static inline void open_model(opened_model *opened, dynemb_sequence *sequence,
 static inline void close_model(opened_model *opened) {
     session_close(&opened->session);
     team_stop(&opened->team);
-    dynemb_model_free(opened->model);
+    embedding_free(opened->model);
+    dynemb_sequence_free(opened->sequence);
     pool_release(&opened->pool);
 }
 

@@ -47,7 +47,7 @@ START_TEST(carrying_a_snapshot_keeps_its_effect_on_the_weights) {
                "dims=8,8,8 temporal_attention=false");
     real whole[NODES * WIDTH] = {0};
     real rest[NODES * WIDTH];
-    model_session *session = &opened.session;
+    embedding_session *session = &opened.session;
     session->encoder->embed(session->state, &opened.team, 2, (matrix){whole, NODES, WIDTH});
     session->encoder->carry(session->state, &opened.team, 1);
     session_close(session);

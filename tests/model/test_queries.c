@@ -1,5 +1,5 @@
 /* What a model answers about its nodes and itself: embed, hindsight, similar and describe. */
-#include "model/similarity.h"
+#include "embedding/similarity.h"
 #include "stream.h"
 #include "support/networks.h"
 
@@ -130,7 +130,14 @@ START_TEST(rounding_never_hides_the_best) {
         }
         int32_t rows[5];
         double similarities[5];
-        int32_t found = similarity_search(index, sides, row, 5, rows, similarities);
+        top_k best = top_k_take(&pool, 5);
+        similarity_search(index, sides, row, &best);
+        top_k_sort(&best);
+        int32_t found = (int32_t)best.count;
+        for (int32_t i = 0; i < found; i++) {
+            rows[i] = best.pairs[i].target;
+            similarities[i] = best.pairs[i].score;
+        }
         assert_best_first(cosines, MOST_NODES, 5, rows, similarities, found, 1e-12);
     }
     similarity_free(index);

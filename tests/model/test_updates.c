@@ -2,14 +2,6 @@
 #include "stream.h"
 #include "support/model_bytes.h"
 
-static dynemb_model *copy_of(const dynemb_model *model) {
-    model_file file = file_of(model);
-    dynemb_model *copy = NULL;
-    assert_ok(dynemb_model_from_bytes(file.bytes, file.size, &copy));
-    free(file.bytes);
-    return copy;
-}
-
 static bool file_holds(const dynemb_model *model, const char *text) {
     model_file file = file_of(model);
     bool holds = memmem(file.bytes, (size_t)file.size, text, strlen(text)) != NULL;

@@ -102,7 +102,52 @@ START_TEST(a_file_keeps_the_model_options_and_not_those_of_one_call) {
 }
 END_TEST
 
+START_TEST(a_value_has_one_spelling) {
+    static const char *const cases[][3] = {
+        {"model", "RNNE", "rnne"},        {"task", "Classify", "classify"},
+        {"bipartite", "Yes", "true"},     {"window", "+04", "4"},
+        {"learning_rate", "1e-1", "0.1"}, {"dims", "16, 8", "16,8"},
+        {"epochs", "auto", "auto"},       {"source", "From Node", "From Node"}};
+    dynemb_options *options = options_from("");
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        const char *value = NULL;
+        assert_ok(dynemb_options_set(options, cases[i][0], cases[i][1]));
+        assert_ok(dynemb_options_get(options, cases[i][0], &value));
+        ck_assert_str_eq(value, cases[i][2]);
+    }
+    dynemb_options_free(options);
+}
+END_TEST
+
+START_TEST(an_option_that_a_file_lacks_takes_its_earlier_value) {
+    archive store = {0};
+    archive_put_text(&store, "option.window", "3");
+    dynemb_options restored;
+    options_restore(&restored, &store);
+    assert_ok(store.status);
+    ck_assert_int_eq(restored.window, 3);
+    ck_assert(restored.forecast_vectors);
+    archive_release(&store);
+}
+END_TEST
+
+START_TEST(a_message_gives_up_the_options_that_it_names) {
+    const char *message = "the `node` 'a`b' needs `late=drop` or `until`";
+    int32_t name = 0;
+    int32_t value = 0;
+    int32_t at = dynemb_message_option(message, &name, &value);
+    ck_assert_str_eq(message + at, "`late=drop` or `until`");
+    ck_assert(name == 4 && value == 4);
+    ck_assert_int_eq(dynemb_message_option(message + at + 11, &name, &value), 4);
+    ck_assert(name == 5 && value == -1);
+    ck_assert_int_eq(dynemb_message_option("no `late", &name, &value), -1);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_value_has_one_spelling);
+    tcase_add_test(tests, an_option_that_a_file_lacks_takes_its_earlier_value);
+    tcase_add_test(tests, a_message_gives_up_the_options_that_it_names);
     tcase_add_test(tests, every_default_is_a_valid_value);
     tcase_add_loop_test(tests, a_model_changes_only_what_was_not_set, 0, 4);
     tcase_add_test(tests, values_reach_their_fields);

@@ -190,7 +190,8 @@ END_TEST
 START_TEST(divergence_is_an_error_that_leaves_the_model_as_it_was) {
     dynemb_model *model = tiny_model(_i, TINY);
     dynemb_edges *later = later_rows(TINY.snapshots);
-    const matrix weights[] = {model->learned.table.values, model->learned.shared.values};
+    const matrix weights[] = {model->embedding->learned.table.values,
+                              model->embedding->learned.shared.values};
     for (int32_t part = 0; part < COUNT_OF(weights); part++) {
         for (int64_t i = 0; i < matrix_size(weights[part]); i++) {
             weights[part].data[i] = i % 3 == 0 ? -3e38F : 3e38F;

@@ -26,7 +26,7 @@ static void open_checked(checked_model *checked, dynemb_sequence *sequence, cons
     opened_model *opened = &checked->opened;
     dense_model *dense = &checked->dense;
     *dense = open_dense(opened, sequence, all);
-    const model_session *session = &opened->session;
+    const embedding_session *session = &opened->session;
     const encoder_task *task = &dense->network->task;
     endanger_rows(opened);
 

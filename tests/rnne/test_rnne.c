@@ -1,4 +1,5 @@
 /* Causality, widening, the spectral start and training, in both presets where they apply. */
+#include "model/model.h"
 #include "rnne/dense_model.h"
 
 #include <stdio.h>
@@ -7,8 +8,8 @@
 static const char *const presets[] = {"model=rnne dims=12,8", "model=rnne dims=12,8 preset=paper"};
 
 /* The encoder's vectors at one step of the model's window. */
-static matrix vectors_at(opened_model *opened, const dynemb_model *model, int32_t step) {
-    model_session session;
+static matrix vectors_at(opened_model *opened, const embedding *model, int32_t step) {
+    embedding_session session;
     snapshot_span span = {0, 0, model->sequence->count};
     assert_ok(session_open(&session, model, span, false, &opened->team));
     matrix vectors = matrix_take(&opened->pool, model->vectors.rows, model->vectors.width);
@@ -59,8 +60,9 @@ END_TEST
 START_TEST(widening_leaves_existing_vectors_unchanged) {
     opened_model narrow;
     open_dense(&narrow, NETWORK(FIRST_TWO), presets[_i]);
-    dynemb_model *wide = NULL;
-    assert_ok(model_derive(NETWORK(FIRST_TWO, {4, 5, 2, 1}), narrow.model, NULL, 2, &wide));
+    dynemb_sequence *wider = NETWORK(FIRST_TWO, {4, 5, 2, 1});
+    embedding *wide = NULL;
+    assert_ok(embedding_derive(wider, narrow.model, NULL, 2, &wide));
     random_stream random = random_seeded(2);
     fill_uniform(matrix_rows(wide->learned.table.values, 4, 2), 0.01, &random);
     matrix before = vectors_at(&narrow, narrow.model, 1);
@@ -69,7 +71,8 @@ START_TEST(widening_leaves_existing_vectors_unchanged) {
     for (int32_t node = 0; node < 6; node++) {
         ck_assert(!matrix_row_is_zero(after, node));
     }
-    dynemb_model_free(wide);
+    embedding_free(wide);
+    dynemb_sequence_free(wider);
     close_model(&narrow);
 }
 END_TEST
@@ -118,7 +121,8 @@ START_TEST(the_thread_count_changes_no_vector) {
     dynemb_sequence *sequence = network_planted((planted_network){.nodes = 400, .snapshots = 3});
     dynemb_model *one = fit(sequence, presets[_i], "epochs=2 dropout=0.2 threads=1");
     dynemb_model *three = fit(sequence, presets[_i], "epochs=2 dropout=0.2 threads=3");
-    ck_assert(rows_agree(one->vectors, three->vectors, 0, one->vectors.rows));
+    ck_assert(rows_agree(one->embedding->vectors, three->embedding->vectors, 0,
+                         one->embedding->vectors.rows));
     dynemb_model_free(one);
     dynemb_model_free(three);
     dynemb_sequence_free(sequence);
@@ -153,7 +157,7 @@ START_TEST(the_spectral_start_spans_the_leading_directions) {
     dynemb_sequence *sequence = network_from_list(edges, COUNT_OF(edges));
     dynemb_model *model = fit(sequence, "dims=8 epochs=0", "threads=1");
     const dynemb_nodes *nodes = dynemb_model_nodes(model);
-    matrix table = model->learned.table.values;
+    matrix table = model->embedding->learned.table.values;
     double mass = 1e-4 * CLIQUES * SIZE;
     for (int32_t a = 0; a < table.rows; a++) {
         for (int32_t b = 0; b < table.rows; b++) {

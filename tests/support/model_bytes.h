@@ -22,6 +22,15 @@ static inline model_file file_of(const dynemb_model *model) {
     return file;
 }
 
+/* The model as it comes back from its file. */
+static inline dynemb_model *copy_of(const dynemb_model *model) {
+    model_file file = file_of(model);
+    dynemb_model *loaded = NULL;
+    assert_ok(dynemb_model_from_bytes(file.bytes, file.size, &loaded));
+    free(file.bytes);
+    return loaded;
+}
+
 static inline bool saves_as(const dynemb_model *model, model_file expected) {
     model_file file = file_of(model);
     bool is_same =

@@ -1,6 +1,6 @@
 /* The vectors that the forecaster learns from have seen nothing of the snapshot they predict. */
 #include "ingest/append.h"
-#include "train/trainer.h"
+#include "model/fit.h"
 
 #include "model/stream.h"
 
@@ -13,17 +13,18 @@ static dynemb_edges *rows_with_extra(int32_t begin, int32_t end, int32_t tick) {
     return edges;
 }
 
-/* Frees the trainer. */
-static double first_coordinates(dynemb_trainer *trainer, int32_t lesson, int32_t snapshot_index) {
-    assert_ok(dynemb_trainer_run(trainer, NULL, NULL));
-    ck_assert_int_eq(trainer->plan.lessons[lesson], snapshot_index);
-    matrix record = trainer->records[lesson];
+static double first_coordinates(embedding_trainer *trainer, int32_t which, int32_t snapshot_index) {
+    thread_team team;
+    team_start(&team, 1);
+    assert_ok(trainer_run(trainer, &team, (progress_sink){0}));
+    team_stop(&team);
+    ck_assert_int_eq(trainer->plan.recorded[which], snapshot_index);
+    matrix record = trainer->records[which];
     double sum = 0;
     for (int64_t row = 0; row < record.rows; row++) {
         sum += matrix_row(record, row)[0];
     }
     ck_assert_double_ne(sum, 0);
-    dynemb_trainer_free(trainer);
     return sum;
 }
 
@@ -36,10 +37,12 @@ static double record_of_fit(int32_t kind, int32_t tick) {
     dynemb_trainer *trainer = NULL;
     assert_ok(dynemb_sequence_create(edges, options, &sequence));
     assert_ok(dynemb_trainer_create(sequence, options, &trainer));
+    double sum = first_coordinates(trainer->training, 1, 3);
+    dynemb_trainer_free(trainer);
     dynemb_sequence_free(sequence);
     dynemb_edges_free(edges);
     dynemb_options_free(options);
-    return first_coordinates(trainer, 1, 3);
+    return sum;
 }
 
 /* The same, from the update that closes that period after a fit has trained on half of it. */
@@ -49,15 +52,17 @@ static double record_of_update(int32_t kind, int32_t tick) {
     dynemb_options *options = options_from("until=40");
     dynemb_sequence *next = NULL;
     append_report report;
-    dynemb_model *draft = NULL;
-    dynemb_trainer *trainer = NULL;
+    embedding_trainer *trainer = NULL;
     assert_ok(sequence_append(model->sequence, edges, options, &next, &report));
-    assert_ok(model_derive(next, model, NULL, report.first_changed, &draft));
-    assert_ok(trainer_create(draft, model, report.first_changed, options, &trainer));
+    assert_ok(
+        trainer_for_update(next, model->embedding, report.first_changed, OPTION_AUTO, &trainer));
+    double sum = first_coordinates(trainer, 0, 3);
+    trainer_free(trainer);
+    dynemb_sequence_free(next);
     dynemb_options_free(options);
     dynemb_edges_free(edges);
     dynemb_model_free(model);
-    return first_coordinates(trainer, 0, 3);
+    return sum;
 }
 
 START_TEST(a_record_depends_on_earlier_periods_alone) {

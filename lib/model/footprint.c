@@ -1,9 +1,8 @@
-#include "train/footprint.h"
+#include "model/footprint.h"
 
 #include "base/machine.h"
-#include "model/encoders.h"
-#include "model/session.h"
-#include "train/plan.h"
+#include "embedding/encoders.h"
+#include "train/trainer.h"
 
 #include <stdio.h>
 
@@ -16,50 +15,17 @@ enum {
     ADVICE_SIZE = 64
 };
 
-/* Raises `most` to the bytes that a stage works in, if those are more. */
-static dynemb_status measure_stage(const dynemb_sequence *sequence, const dynemb_options *options,
-                                   encoder_shape shape, planned_stage stage, int64_t *most) {
-    model_session session;
-    dynemb_status status = session_survey(&session, sequence, stage.span);
-    if (status == DYNEMB_OK) {
-        encoder_task task = {.options = options,
-                             .view = &session.view,
-                             .features = sequence->features,
-                             .for_training = true};
-        int64_t gradient =
-            shape.shared_rows * FLAT_WIDTH + (int64_t)session.view.members * shape.table_width;
-        int64_t vectors = (int64_t)dynemb_nodes_count(sequence->nodes) * shape.vector_width;
-        *most = max64(*most, encoder_for(options)->memory(&task) +
-                                 max64(gradient, vectors) * (int64_t)sizeof(real));
-    }
-    session_close(&session);
-    return status;
-}
-
-/* Stages follow one another, and the forecaster comes after them, so only the largest counts. That
- * need not be the last stage: an earlier window may be just small enough to keep its activations.
- */
+/* The forecaster learns after the encoder has trained, so only the larger of the two counts. */
 static dynemb_status estimate(const dynemb_sequence *sequence, const dynemb_options *options,
                               int64_t *bytes) {
-    encoder_shape shape;
-    dynemb_status status = encoder_for(options)->shape(options, sequence->features.width, &shape);
-    if (status != DYNEMB_OK) {
-        return status;
-    }
-    training_plan plan = plan_training(sequence, options, options->epochs, (prior_training){0});
-    int64_t nodes = dynemb_nodes_count(sequence->nodes);
-    int64_t edges = dynemb_sequence_edge_count(sequence);
-    int64_t vectors = nodes * shape.vector_width;
-    int64_t kept = 3 * (shape.shared_rows * FLAT_WIDTH + nodes * shape.table_width) +
-                   (1 + plan.lesson_count + (sequence->elapsed < 1)) * vectors +
-                   3 * matrix_size(sequence->features);
-    int64_t most = edges * FORECAST_BYTES_PER_EDGE + vectors * (int64_t)sizeof(real);
-    for (int32_t i = 0; i < plan.stage_count && status == DYNEMB_OK; i++) {
-        status = measure_stage(sequence, options, shape, plan.stages[i], &most);
-    }
+    training_bytes training = {0};
+    dynemb_status status =
+        encoder_for(options) != NULL ? trainer_memory(sequence, options, &training) : DYNEMB_OK;
     if (status == DYNEMB_OK) {
-        *bytes = FIXED_BYTES + nodes * BYTES_PER_NODE + edges * BYTES_PER_EDGE +
-                 kept * (int64_t)sizeof(real) + most;
+        int64_t nodes = dynemb_nodes_count(sequence->nodes);
+        int64_t edges = dynemb_sequence_edge_count(sequence);
+        *bytes = FIXED_BYTES + nodes * BYTES_PER_NODE + edges * BYTES_PER_EDGE + training.kept +
+                 max64(training.working, edges * FORECAST_BYTES_PER_EDGE);
     }
     return status;
 }

@@ -1,4 +1,4 @@
-#include "model/similarity.h"
+#include "embedding/similarity.h"
 
 #include "options/options.h"
 
@@ -79,57 +79,8 @@ void similarity_free(similarity_index *index) {
     }
 }
 
-/* ---- The best so far: a heap with the worst at its root ---- */
-
-typedef struct {
-    int32_t *rows;
-    double *cosines;
-    int32_t count;
-} best_rows;
-
-static bool is_worse(const best_rows *best, int64_t a, int64_t b) {
-    return best->cosines[a] != best->cosines[b] ? best->cosines[a] < best->cosines[b]
-                                                : best->rows[a] > best->rows[b];
-}
-
-static void trade_places(const best_rows *best, int64_t a, int64_t b) {
-    int32_t row = best->rows[a];
-    double cosine = best->cosines[a];
-    best->rows[a] = best->rows[b];
-    best->cosines[a] = best->cosines[b];
-    best->rows[b] = row;
-    best->cosines[b] = cosine;
-}
-
-static void sink_root(const best_rows *best) {
-    for (int64_t at = 0, child = 1; child < best->count; at = child, child = 2 * at + 1) {
-        child += child + 1 < best->count && is_worse(best, child + 1, child);
-        if (!is_worse(best, child, at)) {
-            return;
-        }
-        trade_places(best, at, child);
-    }
-}
-
-/* Returns the cosine that a later row has to beat. */
-static double offer(best_rows *best, int32_t top, int32_t row, double cosine) {
-    if (best->count < top) {
-        int32_t at = best->count++;
-        best->rows[at] = row;
-        best->cosines[at] = cosine;
-        for (; at > 0 && is_worse(best, at, (at - 1) / 2); at = (at - 1) / 2) {
-            trade_places(best, at, (at - 1) / 2);
-        }
-    } else if (cosine > best->cosines[0]) {
-        best->rows[0] = row;
-        best->cosines[0] = cosine;
-        sink_root(best);
-    }
-    return best->count < top ? -2 : best->cosines[0];
-}
-
-VECTORISED int32_t similarity_search(const similarity_index *index, const uint8_t *sides,
-                                     int32_t row, int32_t top, int32_t *rows, double *cosines) {
+VECTORISED void similarity_search(const similarity_index *index, const uint8_t *sides, int32_t row,
+                                  top_k *best) {
     enum { QUERY_MOST = INT32_MAX / INT8_MAX / MAX_WIDTH };
     int32_t width = index->vectors.width;
     const real *vector = matrix_row(index->vectors, row);
@@ -137,7 +88,6 @@ VECTORISED int32_t similarity_search(const similarity_index *index, const uint8_
     int16_t query[MAX_WIDTH];
     rounding asked = round_direction(query, vector, width, QUERY_MOST);
     float slack = 2 * asked.error + 1e-6F;
-    best_rows best = {rows, cosines, 0};
     float bar = -2;
     for (int32_t other = 0; other < index->vectors.rows && square > 0; other++) {
         const int8_t *codes = index->codes + (int64_t)other * width;
@@ -151,13 +101,8 @@ VECTORISED int32_t similarity_search(const similarity_index *index, const uint8_
             const real *candidate = matrix_row(index->vectors, other);
             double cosine = exact_dot(vector, candidate, width) /
                             sqrt(square * exact_dot(candidate, candidate, width));
-            bar = (float)offer(&best, top, other, fmax(-1, fmin(1, cosine)));
+            top_k_offer(best, (ranked_pair){fmax(-1, fmin(1, cosine)), row, other});
+            bar = (float)top_k_bar(best);
         }
     }
-    int32_t found = best.count;
-    while (best.count > 1) {
-        trade_places(&best, 0, --best.count);
-        sink_root(&best);
-    }
-    return found;
 }

@@ -1,6 +1,6 @@
 /* The memory that training will need, known before it starts. */
-#ifndef DYNEMB_TRAIN_FOOTPRINT_H
-#define DYNEMB_TRAIN_FOOTPRINT_H
+#ifndef DYNEMB_MODEL_FOOTPRINT_H
+#define DYNEMB_MODEL_FOOTPRINT_H
 
 #include "sequence/sequence.h"
 

@@ -1,9 +1,9 @@
 /* Changes to a fitted model. Each builds a draft, which replaces the model only when it is whole.
  */
 #include "ingest/append.h"
+#include "model/footprint.h"
+#include "model/model.h"
 #include "options/option_table.h"
-#include "train/footprint.h"
-#include "train/trainer.h"
 
 #include <stdlib.h>
 
@@ -27,21 +27,25 @@ static dynemb_status check_kept_options(const dynemb_options *kept, const dynemb
 static dynemb_status train_on(dynemb_model *model, dynemb_sequence *next, int32_t first_changed,
                               const dynemb_options *options, progress_sink progress) {
     dynemb_model *draft = NULL;
-    dynemb_trainer *trainer = NULL;
-    dynemb_status status = model_derive(next, model, NULL, first_changed, &draft);
-    if (status == DYNEMB_OK) {
-        status = trainer_create(draft, model, first_changed, options, &trainer);
+    embedding_trainer *trainer = NULL;
+    thread_team team;
+    team_start_for(&team, options);
+    dynemb_status status = model_create(next, &model->options, &draft);
+    if (status == DYNEMB_OK && model->embedding != NULL) {
+        status =
+            trainer_for_update(next, model->embedding, first_changed, options->epochs, &trainer);
+    }
+    if (status == DYNEMB_OK && trainer != NULL) {
+        status = trainer_run(trainer, &team, progress);
     }
     if (status == DYNEMB_OK) {
-        status = dynemb_trainer_run(trainer, progress.callback, progress.context);
+        status = model_learn(draft, trainer, model->forecasts, &team);
     }
-    if (status == DYNEMB_OK) {
-        status = trainer_finish(trainer, model->forecasts, &draft);
-    }
-    if (status == DYNEMB_OK) {
+    trainer_free(trainer);
+    team_stop(&team);
+    if (model_deliver(draft, status, &draft) == DYNEMB_OK) {
         model_replace(model, draft);
     }
-    dynemb_trainer_free(trainer);
     return status;
 }
 
@@ -83,11 +87,10 @@ static dynemb_status draft_without(const dynemb_model *model, const int32_t *ren
     dynemb_model *draft = NULL;
     dynemb_status status = sequence_remove_nodes(model->sequence, renumbered, &next);
     if (status == DYNEMB_OK) {
-        status = model_derive(next, model, renumbered, 0, &draft);
+        status = model_create(next, &model->options, &draft);
     }
-    if (status == DYNEMB_OK) {
-        status = model_find_curvature(draft, window_begin(&draft->options, next->count), team,
-                                      (progress_sink){0});
+    if (status == DYNEMB_OK && model->embedding != NULL) {
+        status = embedding_without(model->embedding, next, renumbered, team, &draft->embedding);
     }
     if (status == DYNEMB_OK) {
         draft->forecasts = trace_forecaster_copy(model->forecasts);
@@ -109,14 +112,14 @@ dynemb_status dynemb_model_remove(dynemb_model *model, const dynemb_options *opt
     if (status != DYNEMB_OK || count == 0) {
         return status;
     }
-    int32_t *renumbered = memory_zeroed(model->vectors.rows, sizeof *renumbered);
+    int32_t *renumbered = memory_zeroed(model_node_count(model), sizeof *renumbered);
     if (renumbered == NULL) {
         return DYNEMB_NO_MEMORY;
     }
     for (int64_t i = 0; i < count; i++) {
         renumbered[nodes[i]] = -1;
     }
-    for (int32_t node = 0, kept = 0; node < model->vectors.rows; node++) {
+    for (int32_t node = 0, kept = 0; node < model_node_count(model); node++) {
         renumbered[node] = renumbered[node] < 0 ? -1 : kept++;
     }
     dynemb_model *draft = NULL;

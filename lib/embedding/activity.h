@@ -1,8 +1,8 @@
 /* The coordinate that says how active a node is now. It counts the node's recent neighbours,
  * discounted by age, on a logarithmic scale that is the same for every network and update.
  */
-#ifndef DYNEMB_MODEL_ACTIVITY_H
-#define DYNEMB_MODEL_ACTIVITY_H
+#ifndef DYNEMB_EMBEDDING_ACTIVITY_H
+#define DYNEMB_EMBEDDING_ACTIVITY_H
 
 #include "sequence/sequence.h"
 

@@ -1,11 +1,11 @@
-#include "model/session.h"
+#include "embedding/session.h"
 
-#include "model/encoders.h"
+#include "embedding/encoders.h"
 #include "sequence/prelude.h"
 
-dynemb_status session_survey(model_session *session, const dynemb_sequence *sequence,
+dynemb_status session_survey(embedding_session *session, const dynemb_sequence *sequence,
                              snapshot_span span) {
-    *session = (model_session){0};
+    *session = (embedding_session){0};
     dynemb_status status =
         prelude_build(&session->prelude, sequence, span.since, span.begin, span.end);
     if (status != DYNEMB_OK) {
@@ -18,11 +18,11 @@ dynemb_status session_survey(model_session *session, const dynemb_sequence *sequ
 /* A later node's features may lie anywhere, so they are held within this many deviations. */
 static const double FEATURE_BOUND = 100;
 
-static matrix standard_features(memory_pool *pool, const dynemb_model *model) {
-    matrix given = model->sequence->features;
+static matrix standard_features(memory_pool *pool, const embedding *state) {
+    matrix given = state->sequence->features;
     matrix features = matrix_take(pool, given.rows, given.width);
-    const real *mean = matrix_row(model->feature_statistics, FEATURE_MEAN);
-    const real *scale = matrix_row(model->feature_statistics, FEATURE_SCALE);
+    const real *mean = matrix_row(state->feature_statistics, FEATURE_MEAN);
+    const real *scale = matrix_row(state->feature_statistics, FEATURE_SCALE);
     for (int64_t node = 0; node < given.rows && !pool->failed; node++) {
         for (int32_t i = 0; i < given.width; i++) {
             double value = ((double)matrix_row(given, node)[i] - mean[i]) * scale[i];
@@ -32,19 +32,19 @@ static matrix standard_features(memory_pool *pool, const dynemb_model *model) {
     return features;
 }
 
-dynemb_status session_open(model_session *session, const dynemb_model *model, snapshot_span span,
+dynemb_status session_open(embedding_session *session, const embedding *state, snapshot_span span,
                            bool for_training, thread_team *team) {
-    dynemb_status status = session_survey(session, model->sequence, span);
+    dynemb_status status = session_survey(session, state->sequence, span);
     const window *view = &session->view;
     if (status != DYNEMB_OK || view->rows == 0) {
         return status;
     }
     float **curvature = pool_take(&session->pool, view->count, sizeof *curvature);
-    encoder_task task = {.options = &model->options,
+    encoder_task task = {.options = &state->options,
                          .view = view,
-                         .shared = model->learned.shared.values,
-                         .table = model->learned.table.values,
-                         .features = standard_features(&session->pool, model),
+                         .shared = state->learned.shared.values,
+                         .table = state->learned.table.values,
+                         .features = standard_features(&session->pool, state),
                          .curvature = curvature,
                          .workers = team->size,
                          .for_training = for_training};
@@ -52,18 +52,18 @@ dynemb_status session_open(model_session *session, const dynemb_model *model, sn
         return DYNEMB_NO_MEMORY;
     }
     for (int32_t t = span.begin; t < span.end; t++) {
-        curvature[view->has_prelude + t - span.begin] = model->curvature[t];
+        curvature[view->has_prelude + t - span.begin] = state->curvature[t];
     }
-    session->encoder = encoder_for(&model->options);
+    session->encoder = encoder_for(&state->options);
     return session->encoder->open(&task, team, &session->state);
 }
 
-void session_close(model_session *session) {
+void session_close(embedding_session *session) {
     if (session->state != NULL) {
         session->encoder->close(session->state);
     }
     window_release(&session->view);
     snapshot_release(&session->prelude);
     pool_release(&session->pool);
-    *session = (model_session){0};
+    *session = (embedding_session){0};
 }

@@ -1,4 +1,4 @@
-#include "model/activity.h"
+#include "embedding/activity.h"
 
 static const double KEPT_PER_PERIOD = 0.3;
 

@@ -1,8 +1,8 @@
 /* A model's encoder, opened on some of its snapshots. */
-#ifndef DYNEMB_MODEL_SESSION_H
-#define DYNEMB_MODEL_SESSION_H
+#ifndef DYNEMB_EMBEDDING_SESSION_H
+#define DYNEMB_EMBEDDING_SESSION_H
 
-#include "model/model.h"
+#include "embedding/embedding.h"
 
 /* The window snapshots[begin] .. snapshots[end - 1]. Nodes last active from `since` up to `begin`
  * form its prelude. */
@@ -17,15 +17,15 @@ typedef struct {
     snapshot prelude;
     window view;
     memory_pool pool;
-} model_session;
+} embedding_session;
 
 /* Builds only the prelude and the window. Close the session even if this fails. */
-dynemb_status session_survey(model_session *session, const dynemb_sequence *sequence,
+dynemb_status session_survey(embedding_session *session, const dynemb_sequence *sequence,
                              snapshot_span span);
 
 /* The encoder works on the model's parameters in place. Close the session even if this fails. */
-dynemb_status session_open(model_session *session, const dynemb_model *model, snapshot_span span,
+dynemb_status session_open(embedding_session *session, const embedding *state, snapshot_span span,
                            bool for_training, thread_team *team);
-void session_close(model_session *session);
+void session_close(embedding_session *session);
 
 #endif

@@ -1,0 +1,69 @@
+/* Questions about a model's vectors: their arguments are checked here, and the embedding answers.
+ */
+#include "model/model.h"
+
+dynemb_status model_check_vectors(const dynemb_model *model) {
+    if (model->embedding == NULL) {
+        return fail(DYNEMB_BAD_ARGUMENT,
+                    "this model has no vectors, as it was fitted with `model=none`; for vectors, "
+                    "fit one with `model=dylfg`");
+    }
+    return DYNEMB_OK;
+}
+
+int32_t dynemb_model_width(const dynemb_model *model) {
+    return model != NULL && model->embedding != NULL ? embedding_width(model->embedding) : 0;
+}
+
+/* NULL `rows` are the first `count`. */
+static dynemb_status embed(const dynemb_model *model, int64_t count, const int32_t *rows,
+                           float *vectors, int64_t capacity) {
+    dynemb_status status = model_check_vectors(model);
+    if (status == DYNEMB_OK) {
+        status = check_capacity(capacity, count * dynemb_model_width(model));
+    }
+    return status == DYNEMB_OK ? embedding_write(model->embedding, count, rows, vectors) : status;
+}
+
+dynemb_status dynemb_model_embed(const dynemb_model *model, float *vectors, int64_t capacity) {
+    if (model == NULL || vectors == NULL) {
+        return fail_null("model and vectors");
+    }
+    return embed(model, model_node_count(model), NULL, vectors, capacity);
+}
+
+dynemb_status dynemb_model_embed_rows(const dynemb_model *model, int64_t count, const int32_t *rows,
+                                      float *vectors, int64_t capacity) {
+    if (model == NULL || (count != 0 && (rows == NULL || vectors == NULL))) {
+        return fail_null("model, rows and vectors");
+    }
+    dynemb_status status = model_check_nodes(model, count, rows, 0);
+    return status == DYNEMB_OK ? embed(model, count, rows, vectors, capacity) : status;
+}
+
+dynemb_status dynemb_model_hindsight(const dynemb_model *model, const dynemb_options *options,
+                                     float *vectors, int64_t capacity, int64_t *first,
+                                     int32_t *count) {
+    if (model == NULL || first == NULL || count == NULL) {
+        return fail_null("model, first and count");
+    }
+    dynemb_status status = model_check_vectors(model);
+    if (status != DYNEMB_OK) {
+        return status;
+    }
+    int32_t begin = window_begin(&model->options, model->sequence->count);
+    *first = model->sequence->first + begin;
+    *count = model->sequence->count - begin;
+    if (vectors == NULL) {
+        return DYNEMB_OK;
+    }
+    status = check_capacity(capacity,
+                            (int64_t)*count * model_node_count(model) * dynemb_model_width(model));
+    if (status == DYNEMB_OK) {
+        thread_team team;
+        team_start_for(&team, options);
+        status = embedding_hindsight(model->embedding, &team, vectors);
+        team_stop(&team);
+    }
+    return status;
+}

@@ -9,6 +9,7 @@
 
 BUILD ?= build
 CFLAGS ?= -O3 -g
+NM ?= nm
 OBJCOPY ?= objcopy
 PKG_CONFIG ?= pkg-config
 LDCONFIG ?= ldconfig
@@ -21,13 +22,12 @@ LIBDIR ?= $(PREFIX)/lib
 VERSION := $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' lib/base/version.c)
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 SONAME := libdynemb.so.$(MAJOR)
-# gfortran is for its runtime, which a static link to LAPACK needs.
-PACKAGES := gcc gfortran libc6-dev pkg-config libopenblas-dev liblapacke-dev zlib1g-dev \
-            libjansson-dev check
+PACKAGES := gcc libc6-dev pkg-config libopenblas-dev liblapacke-dev zlib1g-dev libjansson-dev check
 
 # Deferred, so that `make setup test` asks pkg-config only after it is installed.
-DEPENDENCIES := openblas lapacke zlib jansson
-DEPENDENCY_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(DEPENDENCIES)))
+DEPENDENCIES := zlib jansson
+DEPENDENCY_FLAGS = $(patsubst -I%,-isystem %, \
+                     $(shell $(PKG_CONFIG) --cflags openblas lapacke $(DEPENDENCIES)))
 LIBS = $(shell $(PKG_CONFIG) --libs $(DEPENDENCIES)) -lm -pthread
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
@@ -39,7 +39,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -Iinclude $(DEPENDENCY_FLAGS) $(CPPFLAGS
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIB_OBJECTS := $(call objects,$(sort $(wildcard lib/*/*.c)))
+LIB_OBJECTS := $(call objects,$(sort $(wildcard lib/*/*.c))) $(BUILD)/obj/openblas.o
 CLI_OBJECTS := $(call objects,$(sort $(wildcard src/cli/*.c)))
 SUPPORT_OBJECTS := $(call objects,$(filter-out %/main.c,$(wildcard tests/support/*.c)))
 EXAMPLES := $(patsubst %.c,$(BUILD)/%,$(wildcard examples/*.c))
@@ -68,6 +68,10 @@ AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 $(BUILD)/obj/lib/%.o: lib/%.c | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	$(COMPILE) -Ilib -fPIC -fvisibility=hidden -c $< -o $@
+
+$(BUILD)/obj/openblas.o: lib/math/bundle_openblas.sh | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	CC="$(CC)" NM="$(NM)" OBJCOPY="$(OBJCOPY)" PKG_CONFIG="$(PKG_CONFIG)" sh $< $@
 
 $(BUILD)/obj/tests/%.o: tests/%.c | $(AFTER_SETUP)
 	@mkdir -p $(@D)
@@ -175,7 +179,8 @@ docs: $(BUILD)/dynemb
 
 lint: $(patsubst %,%.tidy,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(FORMATTED_FILES)
-	shellcheck --external-sources --severity=warning .ci/run $(wildcard examples/*.sh tests/*/*.sh)
+	shellcheck --external-sources --severity=warning .ci/run \
+	    $(wildcard lib/*/*.sh examples/*.sh tests/*/*.sh)
 
 %.tidy: % FORCE
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics \

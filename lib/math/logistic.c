@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/integers.h"
-#include "math/blas.h"
+#include "base/memory.h"
+#include "base/real.h"
 
 #include <cblas.h>
 #include <lapacke.h>
 
-/* OpenBLAS keeps a product of TILE^3 multiplications on the calling thread. */
 enum { TILE = 64, MAX_STEPS = 200, MAX_HALVINGS = 64 };
 
 /* On the gain that a step promises: for each unit of weight, and in all when revising. */
@@ -110,7 +110,6 @@ VECTORISED static void add_example(const newton *solver, int64_t example, double
 /* hessian += tile' tile, on and below the diagonal. */
 static void add_tile(const newton *solver, int32_t rows) {
     int32_t size = solver->size;
-    blas_enter();
     for (int32_t i = 0; i < size; i += TILE) {
         for (int32_t j = 0; j <= i; j += TILE) {
             cblas_dgemm(CblasRowMajor, CblasTrans, CblasNoTrans, min32(TILE, size - i),
@@ -118,7 +117,6 @@ static void add_tile(const newton *solver, int32_t rows) {
                         size, 1, solver->hessian + (int64_t)i * size + j, size);
         }
     }
-    blas_leave();
 }
 
 /* Joins the earlier evidence to the examples' derivatives, and records the sum as evidence. */
@@ -160,8 +158,7 @@ static void differentiate(const newton *solver) {
     }
 }
 
-/* Solves (hessian + damping x its diagonal) step = -gradient. OpenBLAS never threads the packed
- * form of Cholesky's method, as it does dpotrf. */
+/* Solves (hessian + damping x its diagonal) step = -gradient. */
 static bool solve_damped(const newton *solver, double damping) {
     int32_t size = solver->size;
     double *end = solver->packed;
@@ -171,10 +168,8 @@ static bool solve_damped(const newton *solver, double damping) {
         end[-1] = end[-1] == 0 ? 1 : end[-1] * (1 + damping); /* 0: a feature that is all zeros */
         solver->step[i] = -solver->gradient[i];
     }
-    blas_enter();
     lapack_int info =
         LAPACKE_dppsv_work(LAPACK_COL_MAJOR, 'U', size, 1, solver->packed, solver->step, size);
-    blas_leave();
     return info == 0;
 }
 
@@ -320,8 +315,6 @@ bool logistic_is_convex(const double *evidence, int32_t width, double *scratch) 
         }
         end[-1] += 1e-3;
     }
-    blas_enter();
     lapack_int info = LAPACKE_dpptrf_work(LAPACK_COL_MAJOR, 'U', width + 1, scratch);
-    blas_leave();
     return is_symmetric && info == 0;
 }

@@ -17,8 +17,7 @@ static void add_products(void *context, row_block block) {
                         block_of(job->moved, block), block_of(job->other, block));
 }
 
-/* Replaces the square matrix U S V' by U V'. `work` holds 2 width^2 + 3 width + 6 values.
- * Jacobi's method needs only level-1 BLAS, so the BLAS's threads do not change the result. */
+/* Replaces the square matrix U S V' by U V'. `work` holds 2 width^2 + 3 width + 6 values. */
 static bool make_orthogonal(matrix square, double *work) {
     int32_t width = square.width;
     int64_t size = matrix_size(square);
@@ -34,11 +33,9 @@ static bool make_orthogonal(matrix square, double *work) {
         u[i] += largest > 0 ? 1e-5 * largest : 1; /* breaks ties towards the identity */
     }
     /* LAPACK reads the transpose, V S U', so its two factors trade places. */
-    blas_enter();
     lapack_int outcome =
         LAPACKE_dgesvj_work(LAPACK_COL_MAJOR, 'G', 'U', 'V', width, width, u, width, singular, 0, v,
                             width, singular + width, 2 * width + 6);
-    blas_leave();
     for (int32_t i = 0; i < width; i++) {
         for (int32_t j = 0; j < width; j++) {
             double sum = 0;

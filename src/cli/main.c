@@ -1,7 +1,6 @@
 /* The table of commands, their help, and the steps that all of them share. */
 #include "cli.h"
 
-#include <cblas.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -114,7 +113,6 @@ static exit_status dispatch(job *work, int32_t count, char **words) {
 
 /* Ctrl-C keeps its default action: the library gives a file its name only when it is whole. */
 int main(int argc, char **argv) {
-    openblas_set_num_threads(1); /* the library's own threads keep every core busy */
     job work = {.progress.is_wanted = isatty(STDERR_FILENO) == 1};
     exit_status status = dispatch(&work, argc - 1, argv + 1);
     if (status == EXIT_OK && (fflush(stdout) != 0 || ferror(stdout) != 0)) {

@@ -69,12 +69,12 @@ void counted_sgemm(CBLAS_ORDER order, CBLAS_TRANSPOSE a_form, CBLAS_TRANSPOSE b_
     plain_sgemm(order, a_form, b_form, m, n, k, alpha, a, a_stride, b, b_stride, beta, c, c_stride);
 }
 
-/* Operations a second in a large product, on as many of OpenBLAS's threads as we use. */
+/* Operations a second in a large product on one thread, times the threads that we use. */
 static double sgemm_rate(const bench *run) {
     enum { SIDE = 1024, SIZE = SIDE * SIDE };
     const char *threads = NULL;
     check(dynemb_options_get(run->options, "threads", &threads));
-    openblas_set_num_threads(team_size_for((int32_t)strtol(threads, NULL, 10)));
+    int32_t workers = team_size_for((int32_t)strtol(threads, NULL, 10));
     float *factor = buffer(SIZE, sizeof *factor);
     float *product = buffer(SIZE, sizeof *product);
     for (int32_t i = 0; i < SIZE; i++) {
@@ -90,7 +90,7 @@ static double sgemm_rate(const bench *run) {
     }
     free(factor);
     free(product);
-    return 2.0 * SIZE * SIDE / least;
+    return 2.0 * SIZE * SIDE * workers / least;
 }
 
 /* ---- Features of a sequence ---- */

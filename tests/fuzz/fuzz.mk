@@ -1,6 +1,6 @@
 # make fuzz         each parser under libFuzzer, for FUZZ_SECONDS; or fuzz-table, -date or -model
 # make tsan         the tests of threads, under ThreadSanitizer
-# make check-blas   the same tests under each of Debian's three OpenBLAS builds
+# make check-blas   the tests that call OpenBLAS, on its oldest and newest kernels
 # make coverage     the share of lib/'s lines that the tests run; fails below 95%
 
 FUZZ_SECONDS ?= 600
@@ -37,14 +37,14 @@ $(BUILD)/tests/reliability/test_allocation: $(BUILD)/obj/tests/reliability/test_
 	    -Wl,--wrap=pthread_create -l:libz.a -l:libjansson.a \
 	    $(shell $(PKG_CONFIG) --libs check) $(LIBS) -o $@
 
-# OpenBLAS is not instrumented, so its own threads would be misjudged.
 tsan:
-	@OPENBLAS_NUM_THREADS=1 TSAN_OPTIONS="halt_on_error=1 die_after_fork=0" \
+	@TSAN_OPTIONS="halt_on_error=1 die_after_fork=0" \
 	    $(MAKE) --no-print-directory BUILD=$(BUILD)/tsan CFLAGS="-O1 -g -fsanitize=thread" \
 	    $(BUILD)/tsan/$(THREAD_TEST).run
 
-check-blas: $(BUILD)/$(THREAD_TEST) $(BUILD)/dynemb
-	sh tests/reliability/blas_variants.sh $(BUILD)
+# With no name, the library takes the widest set that the processor has.
+check-blas: $(BUILD)/tests/math/test_blas $(BUILD)/tests/math/test_logistic
+	for test in $^; do OPENBLAS_CORETYPE=Prescott $$test && OPENBLAS_CORETYPE= $$test || exit; done
 
 coverage:
 	@mkdir -p $(BUILD)/coverage && find $(BUILD)/coverage -name '*.gcda' -delete

@@ -2,7 +2,6 @@
 #include "math/logistic.h"
 #include "support/testing.h"
 
-#include <cblas.h>
 #include <math.h>
 
 enum { COUNT = 700, WIDTH = 150 }; /* more than one tile each way, and not a multiple of it */
@@ -49,17 +48,6 @@ START_TEST(gradient_vanishes_at_the_answer) {
         double pull = j < WIDTH ? penalties[j] * (answer[j] - priors[j]) : 0;
         ck_assert_double_eq_tol(gradient[j] + pull, 0, 1e-9);
     }
-}
-END_TEST
-
-START_TEST(blas_threads_change_no_bit) {
-    logistic_problem problem = random_problem();
-    double answers[2][WIDTH + 1];
-    for (int32_t run = 0; run < 2; run++) {
-        openblas_set_num_threads(1 + 3 * run);
-        assert_ok(logistic_fit(&problem, answers[run]));
-    }
-    ck_assert_mem_eq(answers[0], answers[1], sizeof answers[0]);
 }
 END_TEST
 
@@ -167,7 +155,6 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, gradient_vanishes_at_the_answer);
-    tcase_add_test(tests, blas_threads_change_no_bit);
     tcase_add_loop_test(tests, two_groups_give_their_log_odds, 0, 3);
     tcase_add_loop_test(tests, separable_classes_stay_finite_at_any_scale, 0, 3);
     tcase_add_test(tests, one_class_or_no_example_keeps_the_prior);

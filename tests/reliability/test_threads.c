@@ -1,12 +1,9 @@
 /* Readers on one model, fits side by side, and a forked child all give the results of one thread.
  * `make tsan` and `make check-blas` run this again. */
-#include "math/blas.h"
 #include "reliability/tiny.h"
 
-#include <cblas.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -136,51 +133,9 @@ START_TEST(a_forked_child_fits_as_its_parent_did) {
 }
 END_TEST
 
-/* So small that most of its time goes on OpenBLAS's lock. */
-static void *multiply_once(void *argument) {
-    real factor[4] = {1, 2, 3, 4};
-    real product[4];
-    matrix square = {.data = factor, .rows = 2, .width = 2};
-    multiply((matrix){.data = product, .rows = 2, .width = 2}, OVERWRITE, square, square);
-    ((errand *)argument)->given.checksum = (uint32_t)product[3];
-    return NULL;
-}
-
-static void *multiply_until_stopped(void *stop) {
-    while (!*(atomic_bool *)stop) {
-        multiply_once(&(errand){0});
-    }
-    return NULL;
-}
-
-START_TEST(a_child_forked_while_another_thread_is_in_the_blas_does_not_hang) {
-    atomic_bool stop = false;
-    pthread_t thread;
-    ck_assert_int_eq(pthread_create(&thread, NULL, multiply_until_stopped, &stop), 0);
-    for (int32_t i = 0; i < 40; i++) {
-        ck_assert_int_eq(run_in_a_child(multiply_once, (errand){.given.checksum = 22}), 0);
-    }
-    stop = true;
-    pthread_join(thread, NULL);
-}
-END_TEST
-
-START_TEST(the_threads_of_the_blas_are_left_alone_and_change_nothing) {
-    openblas_set_num_threads(1);
-    uint32_t expected = result_alone(fit_update_and_read, _i, NULL);
-    openblas_set_num_threads(3);
-    int chosen = openblas_get_num_threads();
-    ck_assert_uint_eq(result_alone(fit_update_and_read, _i, NULL), expected);
-    ck_assert_int_eq(openblas_get_num_threads(), chosen);
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, make_inputs, free_inputs);
     tcase_add_loop_test(tests, many_readers_share_one_model, 0, MODELS);
     tcase_add_loop_test(tests, fits_run_side_by_side, 0, MODELS);
     tcase_add_loop_test(tests, a_forked_child_fits_as_its_parent_did, 0, MODELS);
-    tcase_add_test(tests, a_child_forked_while_another_thread_is_in_the_blas_does_not_hang);
-    tcase_add_loop_test(tests, the_threads_of_the_blas_are_left_alone_and_change_nothing, 0,
-                        MODELS);
 }

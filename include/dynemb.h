@@ -81,6 +81,11 @@ dynemb_status dynemb_options_set(dynemb_options *options, const char *name, cons
 dynemb_status dynemb_options_get(const dynemb_options *options, const char *name,
                                  const char **value);
 
+/* Has the queries that take these options report to `progress`, which can cancel them. Calls that
+ * have a progress argument use that instead. */
+dynemb_status dynemb_options_set_progress(dynemb_options *options, dynemb_progress progress,
+                                          void *context);
+
 /* Enumerates the options: for index 0, 1, ... gives a "name", "group", "values" or "help", as
  * `field` asks. Returns NULL past the last option, or for another field. */
 const char *dynemb_option_describe(int32_t index, const char *field);
@@ -95,12 +100,25 @@ typedef struct dynemb_nodes dynemb_nodes;
  * and ignores a `side` argument. */
 enum { DYNEMB_SOURCE_SIDE = 0, DYNEMB_TARGET_SIDE = 1 };
 
-/* 0 for NULL. */
+/* For a user's name that comes with no side, where a function allows this. Such a name is a source,
+ * unless it is a target and the two sides have no name in common. */
+enum { DYNEMB_EITHER_SIDE = -1 };
+
+/* Each gives 0 for NULL. */
 int32_t dynemb_nodes_count(const dynemb_nodes *nodes);
+int32_t dynemb_nodes_bipartite(const dynemb_nodes *nodes);
 
 /* Every node's name, or side, in row order. */
 dynemb_status dynemb_nodes_names(const dynemb_nodes *nodes, const char **names, int64_t capacity);
 dynemb_status dynemb_nodes_sides(const dynemb_nodes *nodes, int32_t *sides, int64_t capacity);
+
+/* The names and the sides of `count` rows; either output may be NULL. Cost: O(count). */
+dynemb_status dynemb_nodes_pick(const dynemb_nodes *nodes, int64_t count, const int32_t *rows,
+                                const char **names, int32_t *sides);
+
+/* The same names as integer ids. Errors: DYNEMB_BAD_DATA for a name such as "ann" or "007". */
+dynemb_status dynemb_nodes_pick_ids(const dynemb_nodes *nodes, int64_t count, const int32_t *rows,
+                                    int64_t *ids);
 
 /* Looks up `count` nodes and writes `count` rows. If any is unknown, its row is -1, the others
  * are still filled, and the status is DYNEMB_UNKNOWN_NODE. Cost: O(count). */
@@ -115,6 +133,13 @@ dynemb_status dynemb_nodes_find_ids(const dynemb_nodes *nodes, int32_t side, int
  * hold the known nodes. */
 dynemb_status dynemb_nodes_read(const dynemb_nodes *nodes, int32_t side, const char *path,
                                 int32_t *rows, int64_t capacity, int64_t *count);
+
+/* Reads the same file, and gives its distinct names in order, with any that `nodes` lacks if the
+ * option `unknown` allows them. Unlike any other dynemb_nodes, `listed` is the caller's to free.
+ * Both readers allow DYNEMB_EITHER_SIDE. */
+dynemb_status dynemb_nodes_read_names(const dynemb_nodes *nodes, const dynemb_options *options,
+                                      int32_t side, const char *path, dynemb_nodes **listed);
+void dynemb_nodes_free(dynemb_nodes *listed);
 
 /* ---- Edges: rows of input -------------------------------------------------------------------- */
 
@@ -256,6 +281,23 @@ dynemb_status dynemb_model_remove(dynemb_model *model, const dynemb_options *opt
 
 const dynemb_nodes *dynemb_model_nodes(const dynemb_model *model);
 
+/* The rows of `count` names, which are const char * or int64_t as `type` says. `side` may be
+ * DYNEMB_EITHER_SIDE. An unknown name at index i has the row -1 - i, and is DYNEMB_UNKNOWN_NODE
+ * unless the option `unknown` allows it. Cost: O(count). */
+dynemb_status dynemb_model_find(const dynemb_model *model, const dynemb_options *options,
+                                int32_t side, int64_t count, int32_t type, const void *names,
+                                int32_t *rows);
+
+/* Likewise for both ends of each row of `pairs`, as from dynemb_edges_read_pairs. */
+dynemb_status dynemb_model_find_pairs(const dynemb_model *model, const dynemb_options *options,
+                                      const dynemb_edges *pairs, int32_t *sources, int32_t *targets,
+                                      int64_t capacity);
+
+/* A user's `top`, lowered to the most that a list for one node, or with `for_network` for all, can
+ * hold, so that buffers can be sized by it. `among_count` is 0 if any node may be a target. */
+int32_t dynemb_model_limit_top(const dynemb_model *model, int64_t top, int32_t for_network,
+                               int64_t among_count);
+
 /* The number of coordinates in a vector; 0 for NULL, and for `model=none`. Such a model answers
  * every question about vectors with DYNEMB_BAD_ARGUMENT. */
 int32_t dynemb_model_width(const dynemb_model *model);
@@ -311,6 +353,9 @@ dynemb_status dynemb_model_drift(const dynemb_model *model, const dynemb_options
                                  double *scores, int32_t *flagged, int64_t capacity,
                                  int64_t *judged);
 
+/* The positions of `count` scores, highest first, and in order among equals. Cost: O(count). */
+dynemb_status dynemb_rank(int32_t count, const double *scores, int32_t *order);
+
 /* ---- Trainer --------------------------------------------------------------------------------- */
 
 /* dynemb_fit, under the caller's control. */
@@ -353,15 +398,25 @@ dynemb_status dynemb_model_from_bytes(const void *bytes, int64_t size, dynemb_mo
 
 /* Writes the vectors, or with `hindsight` those of each snapshot in the window. The ending of
  * `path` picks the form: .npy (with the names in a file beside it), .w2v or .vec (word2vec text),
- * or a table as dynemb_write_table writes it. */
+ * or a table as dynemb_write_table writes it. Options: threads. dynemb_model_export takes none. */
+dynemb_status dynemb_model_write_vectors(const dynemb_model *model, const dynemb_options *options,
+                                         const char *path, int32_t hindsight);
 dynemb_status dynemb_model_export(const dynemb_model *model, const char *path, int32_t hindsight);
 
 /* Writes columns of `row_count` strings (const char *), int64_t or double, as `types` says, under
  * one header line: CSV if `path` ends in .csv, else tab-separated; "-" is standard output. Names
- * and numbers read back exactly, and a file appears only when it is whole. */
+ * and numbers read back exactly, and a file appears only when it is whole. On a terminal, numbers
+ * are rounded and columns lined up. Errors: DYNEMB_BAD_OPTION for an ending such as .parquet. */
 dynemb_status dynemb_write_table(const char *path, int32_t column_count, const char *const *headers,
                                  const int32_t *types, const void *const *columns,
                                  int64_t row_count);
+
+/* Writes terminated text, such as a description, to the same kinds of path. */
+dynemb_status dynemb_write_text(const char *path, const char *text);
+
+/* Fails now if saving that form of file to `path` is bound to fail, so that no work is wasted. */
+enum { DYNEMB_MODEL_FILE = 0, DYNEMB_VECTOR_FILE = 1, DYNEMB_TABLE_FILE = 2, DYNEMB_TEXT_FILE = 3 };
+dynemb_status dynemb_write_check(const char *path, int32_t form);
 
 /* ---- Evaluation ------------------------------------------------------------------------------ */
 

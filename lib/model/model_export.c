@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-dynemb_status dynemb_model_export(const dynemb_model *model, const char *path, int32_t hindsight) {
+dynemb_status dynemb_model_write_vectors(const dynemb_model *model, const dynemb_options *options,
+                                         const char *path, int32_t hindsight) {
     if (model == NULL || path == NULL) {
         return fail_null("model and path");
     }
@@ -15,7 +16,7 @@ dynemb_status dynemb_model_export(const dynemb_model *model, const char *path, i
                           .is_numbered = hindsight != 0};
     dynemb_status status = DYNEMB_OK;
     if (hindsight) {
-        status = dynemb_model_hindsight(model, NULL, NULL, 0, &vectors.first_snapshot,
+        status = dynemb_model_hindsight(model, options, NULL, 0, &vectors.first_snapshot,
                                         &vectors.snapshots);
     }
     if (status != DYNEMB_OK) {
@@ -26,8 +27,8 @@ dynemb_status dynemb_model_export(const dynemb_model *model, const char *path, i
     if (values == NULL) {
         return DYNEMB_NO_MEMORY;
     }
-    status = hindsight ? dynemb_model_hindsight(model, NULL, values, size, &vectors.first_snapshot,
-                                                &vectors.snapshots)
+    status = hindsight ? dynemb_model_hindsight(model, options, values, size,
+                                                &vectors.first_snapshot, &vectors.snapshots)
                        : dynemb_model_embed(model, values, size);
     if (status == DYNEMB_OK) {
         vectors.values = values;
@@ -35,4 +36,8 @@ dynemb_status dynemb_model_export(const dynemb_model *model, const char *path, i
     }
     free(values);
     return status;
+}
+
+dynemb_status dynemb_model_export(const dynemb_model *model, const char *path, int32_t hindsight) {
+    return dynemb_model_write_vectors(model, NULL, path, hindsight);
 }

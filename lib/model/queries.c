@@ -11,9 +11,9 @@ dynemb_status dynemb_model_score(const dynemb_model *model, const dynemb_options
     if (model == NULL || (count != 0 && (sources == NULL || targets == NULL || scores == NULL))) {
         return fail_null("model, sources, targets and scores");
     }
-    dynemb_status status = model_check_nodes(model, count, sources, -1);
+    dynemb_status status = model_check_nodes(model, count, sources, INT32_MIN);
     if (status == DYNEMB_OK) {
-        status = model_check_nodes(model, count, targets, -1);
+        status = model_check_nodes(model, count, targets, INT32_MIN);
     }
     if (status == DYNEMB_OK) {
         thread_team team;

@@ -106,6 +106,9 @@ const option_definition option_definitions[] = {
     {SWITCH(forecast_vectors), "forecast", "true",
      "Lets link forecasts use the vectors as well as the history."},
     {SWITCH(only_new), "query", "false", "Predicts only pairs that were never linked."},
+    {CHOICE(unknown, "error|nan|new"), "query", "error",
+     "What an unknown name is: an error, a score of NaN and no place in a list, or a node with no "
+     "history."},
     {NUMBER(false_alarms, 0, 0.5), "drift", "0.005",
      "The share of unchanged nodes that may be flagged."},
 

@@ -298,3 +298,12 @@ const char *dynemb_option_describe(int32_t index, const char *field) {
     const char *answers[] = {NULL, option->name, option->group, option->values, option->help};
     return answers[1 + find_choice("name|group|values|help", field)];
 }
+
+dynemb_status dynemb_options_set_progress(dynemb_options *options, dynemb_progress progress,
+                                          void *context) {
+    if (options == NULL) {
+        return fail_null("options");
+    }
+    options->progress = (progress_sink){progress, context};
+    return DYNEMB_OK;
+}

@@ -2,6 +2,7 @@
 #ifndef DYNEMB_OPTIONS_OPTIONS_H
 #define DYNEMB_OPTIONS_OPTIONS_H
 
+#include "base/progress.h"
 #include "store/archive.h"
 
 enum { MAX_OPTIONS = 80, OPTION_TEXT_SIZE = 256, MAX_LAYERS = 8, MAX_WIDTH = 2048 };
@@ -17,6 +18,7 @@ enum { HEADER_AUTO, HEADER_YES, HEADER_NO };
 enum { TIME_UNIT_S, TIME_UNIT_MS, TIME_UNIT_US, TIME_UNIT_NS };
 enum { DATE_ORDER_AUTO, DATE_ORDER_DMY, DATE_ORDER_MDY };
 enum { LATE_ERROR, LATE_MERGE, LATE_DROP };
+enum { UNKNOWN_ERROR, UNKNOWN_NAN, UNKNOWN_NEW };
 enum { CURVATURE_EXACT, CURVATURE_AUTO, CURVATURE_NONE };
 enum { NEGATIVES_SEEN, NEGATIVES_DEGREE };
 enum { TASK_FORECAST, TASK_CLASSIFY, TASK_RECONSTRUCT, TASK_HIDDEN };
@@ -26,7 +28,7 @@ typedef struct {
     int32_t width[MAX_LAYERS];
 } layer_widths;
 
-/* Holds no pointers, so it is copied by assignment. A text option that is not set is "". */
+/* Owns no memory, so it is copied by assignment. A text option that is not set is "". */
 struct dynemb_options {
     /* general */
     int32_t model, preset, threads, memory_limit;
@@ -60,6 +62,8 @@ struct dynemb_options {
     bool forecast_vectors;
     /* query */
     bool only_new;
+    int32_t unknown;
+    progress_sink progress; /* not in the table: dynemb_options_set_progress sets it */
     /* drift */
     double false_alarms;
     /* evaluation */

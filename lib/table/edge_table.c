@@ -1,8 +1,8 @@
 /* Reads tables of edges and of pairs. */
+#include "graph/node_lookup.h"
 #include "table/cell_values.h"
 #include "table/edge_columns.h"
 #include "table/edge_feed.h"
-#include "table/node_list.h"
 #include "table/table_layout.h"
 
 typedef struct {

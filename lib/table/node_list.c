@@ -1,27 +1,19 @@
-/* Reads lists of nodes that are already known. */
-#include "table/node_list.h"
-
+/* Reads lists of nodes to ask a model about. */
+#include "graph/node_lookup.h"
 #include "table/cell_values.h"
 #include "table/header_words.h"
 #include "table/table_layout.h"
 
 typedef struct {
     table_reader table;
-    const dynemb_nodes *nodes;
+    node_lookup known;
+    bool refuses_unknown;
     int32_t side; /* of a name that the file gives none */
     int32_t node_column;
-    int32_t side_column; /* or -1 */
-    bool *is_listed;     /* by node */
-    int32_t *listed;     /* in the order of the file */
-    int32_t count;
-    int64_t unknown; /* names; the first one has set the message */
+    int32_t side_column;  /* or -1 */
+    dynemb_nodes *listed; /* the distinct names, known or not, in the order of the file */
+    int64_t refused;      /* names; the first one has set the message */
 } list_reader;
-
-dynemb_status refuse_unknown_node(const dynemb_nodes *nodes, int32_t side, node_name name) {
-    const char *kind = side == DYNEMB_SOURCE_SIDE ? "source node" : "target node";
-    return fail(DYNEMB_UNKNOWN_NODE, "unknown %s '%.100s'",
-                nodes_are_bipartite(nodes) ? kind : "node", name.bytes);
-}
 
 static bool is_list_header(const table_row *row, const dynemb_options *options) {
     (void)options;
@@ -44,24 +36,28 @@ static dynemb_status list_row(list_reader *reader) {
         return status;
     }
     node_name name = table_name(table, reader->node_column);
-    int32_t node = nodes_find(reader->nodes, side, name);
-    if (node < 0 && reader->unknown++ == 0) {
-        (void)table_locate(table, refuse_unknown_node(reader->nodes, side, name));
+    side = lookup_side(&reader->known, side, name);
+    bool is_known = nodes_find(reader->known.nodes, side, name) >= 0;
+    if (!is_known && reader->refuses_unknown) {
+        if (reader->refused++ == 0) {
+            (void)table_locate(table, refuse_unknown_node(reader->known.nodes, side, name));
+        }
+        return DYNEMB_OK;
     }
-    if (node >= 0 && !reader->is_listed[node]) {
-        reader->is_listed[node] = true;
-        reader->listed[reader->count++] = node;
-    }
-    return DYNEMB_OK;
+    int32_t position = 0;
+    return nodes_add(reader->listed, side, name, &position);
 }
 
 /* A lone heading that also names a node is in doubt, unless that node is listed anyway. */
-static dynemb_status check_heading(const list_reader *reader) {
+static dynemb_status check_heading(list_reader *reader) {
     const table_reader *table = &reader->table;
-    int32_t node = table->has_header && table->top.count == 1
-                       ? nodes_find(reader->nodes, reader->side, table->top.cells[0])
-                       : -1;
-    if (node < 0 || reader->is_listed[node]) {
+    if (!table->has_header || table->top.count != 1) {
+        return DYNEMB_OK;
+    }
+    node_name heading = table->top.cells[0];
+    int32_t side = lookup_side(&reader->known, reader->side, heading);
+    if (nodes_find(reader->known.nodes, side, heading) < 0 ||
+        nodes_find(reader->listed, side, heading) >= 0) {
         return DYNEMB_OK;
     }
     return fail_row(table, &table->top, DYNEMB_BAD_DATA,
@@ -72,45 +68,72 @@ static dynemb_status check_heading(const list_reader *reader) {
 
 static dynemb_status list_rows(list_reader *reader) {
     table_reader *table = &reader->table;
-    int32_t known = dynemb_nodes_count(reader->nodes);
     reader->node_column = table->has_header ? find_node_column(&table->top) : 0;
     reader->side_column = table->has_header ? find_role(&table->top, ROLE_SIDE) : 1;
-    reader->is_listed = pool_take(&table->pool, known, sizeof *reader->is_listed);
-    reader->listed = pool_take(&table->pool, known, sizeof *reader->listed);
-    dynemb_status status = pool_status(&table->pool);
+    reader->listed = nodes_create(nodes_are_bipartite(reader->known.nodes));
+    dynemb_status status = reader->listed != NULL ? DYNEMB_OK : DYNEMB_NO_MEMORY;
     while (status == DYNEMB_OK && table_next(table, &status)) {
         status = table_locate(table, list_row(reader));
     }
     return status == DYNEMB_OK ? check_heading(reader) : status;
 }
 
+/* Leaves reader->listed for the caller to free. */
+static dynemb_status read_list(list_reader *reader, const char *path) {
+    static const table_kind list = {1, is_list_header};
+    if (lookup_check_side(reader->known.nodes, reader->side) != DYNEMB_OK) {
+        return DYNEMB_BAD_ARGUMENT;
+    }
+    dynemb_status status = table_open(&reader->table, path, &list, NULL);
+    if (status == DYNEMB_OK) {
+        status = list_rows(reader);
+    }
+    table_close(&reader->table);
+    return status;
+}
+
 dynemb_status dynemb_nodes_read(const dynemb_nodes *nodes, int32_t side, const char *path,
                                 int32_t *rows, int64_t capacity, int64_t *count) {
-    static const table_kind list = {1, is_list_header};
     if (nodes == NULL || path == NULL || rows == NULL || count == NULL) {
         return fail_null("nodes, path, rows and count");
     }
-    if (nodes_check_side(nodes, side) != DYNEMB_OK) {
-        return DYNEMB_BAD_ARGUMENT;
-    }
-    list_reader reader = {.nodes = nodes, .side = side};
-    dynemb_status status = table_open(&reader.table, path, &list, NULL);
+    list_reader reader = {.known.nodes = nodes, .refuses_unknown = true, .side = side};
+    dynemb_status status = read_list(&reader, path);
+    int32_t listed = dynemb_nodes_count(reader.listed);
     if (status == DYNEMB_OK) {
-        status = list_rows(&reader);
+        status = check_capacity(capacity, listed);
     }
     if (status == DYNEMB_OK) {
-        status = check_capacity(capacity, reader.count);
-    }
-    if (status == DYNEMB_OK) {
-        memcpy(rows, reader.listed, (size_t)reader.count * sizeof *rows);
-        *count = reader.count;
-    }
-    if (status == DYNEMB_OK && reader.unknown > 0) {
-        status = DYNEMB_UNKNOWN_NODE;
-        if (reader.unknown > 1) {
-            error_message("%s, and %lld more", dynemb_last_error(), (long long)reader.unknown - 1);
+        for (int32_t i = 0; i < listed; i++) {
+            rows[i] = nodes_find(nodes, nodes_sides(reader.listed)[i],
+                                 nodes_sized_name(reader.listed, i));
         }
+        *count = listed;
+        status = reader.refused > 0 ? refuse_unknown_nodes(NULL, reader.refused) : DYNEMB_OK;
     }
-    table_close(&reader.table);
+    nodes_free(reader.listed);
     return status;
+}
+
+dynemb_status dynemb_nodes_read_names(const dynemb_nodes *nodes, const dynemb_options *options,
+                                      int32_t side, const char *path, dynemb_nodes **listed) {
+    if (nodes == NULL || path == NULL || listed == NULL) {
+        return fail_null("nodes, path and listed");
+    }
+    list_reader reader = {
+        .known.nodes = nodes, .refuses_unknown = refuses_unknown_nodes(options), .side = side};
+    dynemb_status status = read_list(&reader, path);
+    if (status == DYNEMB_OK && reader.refused > 0) {
+        status = refuse_unknown_nodes(options, reader.refused);
+    }
+    if (status != DYNEMB_OK) {
+        nodes_free(reader.listed);
+        return status;
+    }
+    *listed = reader.listed;
+    return DYNEMB_OK;
+}
+
+void dynemb_nodes_free(dynemb_nodes *listed) {
+    nodes_free(listed);
 }

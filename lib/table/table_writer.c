@@ -1,20 +1,21 @@
 #include "table/table_writer.h"
 
 #include "base/error.h"
+#include "base/integers.h"
 #include "file/path_ending.h"
 #include "table/formula_guard.h"
+#include "table/output_path.h"
 #include "table/table_row.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 1 << 18 };
+enum { BUFFER_BYTES = 1 << 18, WIDEST_COLUMN = 40 };
 
 dynemb_status table_writer_open(table_writer *writer, const char *path) {
-    if (path_ends_with(path, ".gz")) {
-        return fail(DYNEMB_BAD_OPTION,
-                    "cannot write %s: output is not compressed; drop the .gz, or pipe it to gzip",
-                    path);
+    if (check_table_ending(path) != DYNEMB_OK) {
+        return DYNEMB_BAD_OPTION;
     }
     *writer = (table_writer){.separator = path_ends_with(path, ".csv") ? ',' : '\t',
                              .buffer = memory_zeroed(BUFFER_BYTES, 1)};
@@ -115,15 +116,29 @@ void write_integer(table_writer *writer, int64_t value) {
     writer->used += number_format_integer(room, value);
 }
 
+/* Four significant digits, and all of the whole part. Both the scale and the rounded product are
+ * exact, so the quotient is the double nearest to a short decimal, and prints as that. */
+static double rounded_for_reading(double value) {
+    enum { SHOWN_DIGITS = 4, EXACT_POWERS_OF_TEN = 22 };
+    double decimals = fmax(SHOWN_DIGITS - 1 - floor(log10(fabs(value))), 0);
+    double scale = pow(10, fmin(decimals, EXACT_POWERS_OF_TEN));
+    return round(value * scale) / scale;
+}
+
 void write_double(table_writer *writer, double value) {
     char *room = start_cell(writer);
-    writer->used += number_format_double(room, value);
+    writer->used +=
+        number_format_double(room, writer->is_terminal ? rounded_for_reading(value) : value);
 }
 
 void write_floats(table_writer *writer, const float *values, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
-        char *room = start_cell(writer);
-        writer->used += number_format_float(room, values[i]);
+        if (writer->is_terminal) {
+            write_double(writer, values[i]);
+        } else {
+            char *room = start_cell(writer);
+            writer->used += number_format_float(room, values[i]);
+        }
     }
 }
 
@@ -160,6 +175,63 @@ static void write_cell(table_writer *writer, int32_t type, const void *column, i
     }
 }
 
+/* On a terminal, taking each UTF-8 character to fill one place. */
+static int32_t cell_width(int32_t type, const void *column, int64_t row) {
+    char digits[NUMBER_TEXT_SIZE];
+    if (type == DYNEMB_INT64) {
+        return number_format_integer(digits, ((const int64_t *)column)[row]);
+    }
+    if (type == DYNEMB_DOUBLE) {
+        return number_format_double(digits, rounded_for_reading(((const double *)column)[row]));
+    }
+    const char *text = ((const char *const *)column)[row];
+    int32_t width = *text == '\0' || strpbrk(text, "\"\r\n\t") != NULL ? 2 : 0;
+    for (; *text != '\0' && width < WIDEST_COLUMN; text++) {
+        width += (*text & 0xc0) != 0x80;
+    }
+    return width;
+}
+
+typedef struct {
+    int32_t column_count;
+    const char *const *headers;
+    const int32_t *types;
+    const void *const *columns;
+    int32_t *widths; /* by column, to line them up on a terminal; otherwise NULL */
+} column_set;
+
+/* Row -1 is the header. */
+static int32_t width_at(const column_set *table, int32_t column, int64_t row) {
+    return row < 0 ? cell_width(DYNEMB_TEXT, table->headers, column)
+                   : cell_width(table->types[column], table->columns[column], row);
+}
+
+static dynemb_status measure_columns(column_set *table, int64_t row_count) {
+    table->widths = memory_zeroed(table->column_count, sizeof *table->widths);
+    for (int32_t column = 0; table->widths != NULL && column < table->column_count; column++) {
+        for (int64_t row = -1; row < row_count; row++) {
+            table->widths[column] = max32(table->widths[column], width_at(table, column, row));
+        }
+    }
+    return table->widths != NULL ? DYNEMB_OK : DYNEMB_NO_MEMORY;
+}
+
+static void write_row(table_writer *writer, const column_set *table, int64_t row) {
+    for (int32_t column = 0; column < table->column_count; column++) {
+        if (row < 0) {
+            write_text(writer, table->headers[column]);
+        } else {
+            write_cell(writer, table->types[column], table->columns[column], row);
+        }
+        if (table->widths != NULL && column + 1 < table->column_count) {
+            for (int32_t at = width_at(table, column, row); at <= table->widths[column]; at++) {
+                put(writer, ' ');
+            }
+        }
+    }
+    write_row_end(writer);
+}
+
 dynemb_status dynemb_write_table(const char *path, int32_t column_count, const char *const *headers,
                                  const int32_t *types, const void *const *columns,
                                  int64_t row_count) {
@@ -180,15 +252,14 @@ dynemb_status dynemb_write_table(const char *path, int32_t column_count, const c
     if (status != DYNEMB_OK) {
         return status;
     }
-    for (int32_t column = 0; column < column_count; column++) {
-        write_text(&writer, headers[column]);
+    column_set table = {column_count, headers, types, columns, NULL};
+    if (writer.is_terminal) {
+        writer.separator = ' ';
+        writer.status = measure_columns(&table, row_count);
     }
-    write_row_end(&writer);
-    for (int64_t row = 0; row < row_count && writer.status == DYNEMB_OK; row++) {
-        for (int32_t column = 0; column < column_count; column++) {
-            write_cell(&writer, types[column], columns[column], row);
-        }
-        write_row_end(&writer);
+    for (int64_t row = -1; row < row_count && writer.status == DYNEMB_OK; row++) {
+        write_row(&writer, &table, row);
     }
+    free(table.widths);
     return table_writer_close(&writer);
 }

@@ -9,7 +9,7 @@ typedef struct {
     output_file file;
     dynemb_status status;
     char separator;
-    bool is_terminal;          /* control characters are shown as '?' */
+    bool is_terminal;          /* numbers are rounded, and control characters shown as '?' */
     bool is_mid_row;           /* the next cell needs a separator */
     const char *first_heading; /* borrowed; NULL until a header is written */
     char *buffer;

@@ -40,7 +40,7 @@ enum {
 
 /* The flags that are not options of the library. Each is NULL unless it was given. */
 typedef struct {
-    const char *help, *output, *json, *markdown, *hindsight, *unknown, *side, *top;
+    const char *help, *output, *json, *markdown, *hindsight, *side, *top;
     const char *checkpoint, *checkpoint_every;
     const char *features, *labels, *remove, *nodes, *among; /* files to read */
     const char **node;                                      /* --node, each time that it came */
@@ -53,12 +53,6 @@ typedef struct {
     int64_t done_at_first, done;
     bool is_wanted, is_drawn;
 } progress_line;
-
-typedef struct {
-    int32_t count;
-    const char **names;
-    int32_t *sides;
-} node_list;
 
 /* One run of a command. It owns the handles and buffers, so a command may return at any point. */
 typedef struct {
@@ -73,7 +67,8 @@ typedef struct {
     dynemb_sequence *sequence;
     dynemb_trainer *trainer;
     dynemb_model *model;
-    bool is_bipartite; /* of a model that was loaded */
+    bool is_bipartite;           /* of a model that was loaded */
+    dynemb_nodes *asked, *among; /* the names in --nodes and --among */
     dynemb_report *report;
     json_t *json;
     struct job_buffer *buffers;
@@ -121,6 +116,9 @@ void job_release(job *work);
 /* `count` zeroed elements that last as long as the job. Exits if there is no memory. */
 void *job_take(job *work, int64_t count, size_t size);
 
+/* Whether the option is set to `value`, or has that default. */
+bool has_option(const job *work, const char *name, const char *value);
+
 /* Prints a line on standard error. */
 __attribute__((format(printf, 2, 3))) void remark(job *work, const char *format, ...);
 
@@ -148,12 +146,11 @@ exit_status describe_job(job *work);
 
 extern const char *const side_names[2];
 
-/* That of --side, or else the source side. */
+/* That of --side, or else DYNEMB_EITHER_SIDE. */
 int32_t chosen_side(const job *work);
 
-node_list list_nodes(job *work, const dynemb_nodes *nodes);
-const char **names_of(job *work, node_list nodes, int64_t count, const int32_t *rows);
-const char **sides_of(job *work, node_list nodes, int64_t count, const int32_t *rows);
+const char **names_of(job *work, const dynemb_nodes *nodes, int64_t count, const int32_t *rows);
+const char **sides_of(job *work, const dynemb_nodes *nodes, int64_t count, const int32_t *rows);
 
 /* output.c */
 bool looks_like_model(const char *path);
@@ -164,7 +161,10 @@ bool leads_to(const char *path, int file);
 bool are_one_file(const char *path, const char *other);
 
 /* Refuses, before any work is done, a path that cannot be written or that names an input. */
-exit_status check_output(job *work, const char *path);
+exit_status check_output(job *work, const char *path, int32_t form);
+
+/* What the command writes to -o, for dynemb_write_check. */
+int32_t output_form(const job *work);
 
 /* The path for the library: -o, or "-". */
 const char *output_path(const job *work);

@@ -144,9 +144,7 @@ static dynemb_status read_labels(job *work) {
 }
 
 exit_status run_evaluate(job *work) {
-    const char *task = "";
-    dynemb_options_get(work->options, "task", &task);
-    if ((work->flags.labels != NULL) != (strcmp(task, "classify") == 0)) {
+    if ((work->flags.labels != NULL) != has_option(work, "task", "classify")) {
         return complain(work, EXIT_USAGE, "--task classify and --labels FILE go together");
     }
     exit_status read = read_sequence(work);

@@ -115,7 +115,7 @@ static exit_status check_checkpoint_flags(job *work, int64_t *period) {
     }
     exit_status status =
         parse_count(work, "--checkpoint-every", flags->checkpoint_every, 0, period);
-    return status == EXIT_OK ? check_output(work, flags->checkpoint) : status;
+    return status == EXIT_OK ? check_output(work, flags->checkpoint, DYNEMB_MODEL_FILE) : status;
 }
 
 exit_status run_fit(job *work) {

@@ -36,7 +36,7 @@ static const flag flags[] = {
         "Nodes to take out, one name to a line, after any edges are added."),
     OPTION(late, "error|merge|drop", SET_UPDATE),
     OPTION(snapshot, "N", SET_UPDATE),
-    OWN(unknown, "error|nan", SET_UNKNOWN, "What a pair with an unknown node gives."),
+    OPTION(unknown, "error|nan|new", SET_UNKNOWN),
     OWN(hindsight, NULL, SET_HINDSIGHT,
         "Vectors for each snapshot of the window. They have learned from later snapshots, so they "
         "suit plots and never backtests."),

@@ -83,6 +83,9 @@ exit_status run_info(job *work) {
                         first);
     }
     exit_status status = is_model ? load_model(work) : describe_edges(work);
+    if (status == EXIT_OK && is_model) {
+        status = describe_job(work);
+    }
     if (status != EXIT_OK) {
         return status;
     }

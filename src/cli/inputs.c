@@ -7,7 +7,8 @@ const char *const side_names[2] = {
     [DYNEMB_SOURCE_SIDE] = "source", [DYNEMB_TARGET_SIDE] = "target"};
 
 int32_t chosen_side(const job *work) {
-    return work->flags.side != NULL && strcmp(work->flags.side, side_names[1]) == 0;
+    return work->flags.side == NULL ? DYNEMB_EITHER_SIDE
+                                    : strcmp(work->flags.side, side_names[1]) == 0;
 }
 
 dynemb_status read_edges(job *work, int32_t first) {
@@ -61,10 +62,7 @@ exit_status describe_job(job *work) {
 
 exit_status load_model(job *work) {
     exit_status status = conclude(work, dynemb_model_load(work->operands[0], &work->model));
-    if (status == EXIT_OK) {
-        status = describe_job(work);
-    }
-    work->is_bipartite = json_is_true(json_object_get(work->json, "bipartite"));
+    work->is_bipartite = dynemb_nodes_bipartite(dynemb_model_nodes(work->model));
     if (status == EXIT_OK && work->is_bipartite) {
         status = conclude(work, dynemb_options_set(work->options, "bipartite", "true"));
     } else if (status == EXIT_OK && work->flags.side != NULL) {
@@ -73,28 +71,18 @@ exit_status load_model(job *work) {
     return status;
 }
 
-node_list list_nodes(job *work, const dynemb_nodes *nodes) {
-    node_list list = {.count = dynemb_nodes_count(nodes)};
-    list.names = job_take(work, list.count, sizeof *list.names);
-    list.sides = job_take(work, list.count, sizeof *list.sides);
-    /* Neither can fail: the buffers have the size required. */
-    dynemb_nodes_names(nodes, list.names, list.count);
-    dynemb_nodes_sides(nodes, list.sides, list.count);
-    return list;
-}
-
-const char **names_of(job *work, node_list nodes, int64_t count, const int32_t *rows) {
+const char **names_of(job *work, const dynemb_nodes *nodes, int64_t count, const int32_t *rows) {
     const char **names = job_take(work, count, sizeof *names);
-    for (int64_t i = 0; i < count; i++) {
-        names[i] = nodes.names[rows[i]];
-    }
+    dynemb_nodes_pick(nodes, count, rows, names, NULL); /* cannot fail: the library gave the rows */
     return names;
 }
 
-const char **sides_of(job *work, node_list nodes, int64_t count, const int32_t *rows) {
+const char **sides_of(job *work, const dynemb_nodes *nodes, int64_t count, const int32_t *rows) {
     const char **sides = job_take(work, count, sizeof *sides);
     for (int64_t i = 0; i < count; i++) {
-        sides[i] = side_names[nodes.sides[rows[i]]];
+        int32_t side = DYNEMB_SOURCE_SIDE;
+        dynemb_nodes_pick(nodes, 1, &rows[i], NULL, &side);
+        sides[i] = side_names[side];
     }
     return sides;
 }

@@ -21,6 +21,8 @@ void job_release(job *work) {
         free(newest);
     }
     json_decref(work->json);
+    dynemb_nodes_free(work->asked);
+    dynemb_nodes_free(work->among);
     dynemb_report_free(work->report);
     dynemb_model_free(work->model);
     dynemb_trainer_free(work->trainer);
@@ -38,6 +40,12 @@ void *job_take(job *work, int64_t count, size_t size) {
     buffer->older = work->buffers;
     work->buffers = buffer;
     return buffer->contents;
+}
+
+bool has_option(const job *work, const char *name, const char *value) {
+    const char *text = "";
+    dynemb_options_get(work->options, name, &text);
+    return strcasecmp(text, value) == 0;
 }
 
 __attribute__((format(printf, 2, 0))) static void print_line(job *work, const char *format,

@@ -23,8 +23,8 @@ static const command commands[] = {
     {"score", "MODEL PAIRS", 2, 2, SET_OUTPUT | SET_TABLE | SET_UNKNOWN, run_score,
      "Scores pairs of nodes: higher means likelier in the next snapshot.",
      "score messages.dynemb pairs.csv --unknown nan"},
-    {"predict", "MODEL", 1, 1, SET_OUTPUT | SET_QUERY | SET_SIDE | SET_PREDICT, run_predict,
-     "Lists the likeliest next links, of some nodes or of the network.",
+    {"predict", "MODEL", 1, 1, SET_OUTPUT | SET_QUERY | SET_SIDE | SET_PREDICT | SET_UNKNOWN,
+     run_predict, "Lists the likeliest next links, of some nodes or of the network.",
      "predict messages.dynemb --node alice --node bob --top 5 --new"},
     {"similar", "MODEL --node NAME", 1, 1, SET_OUTPUT | SET_QUERY | SET_SIDE, run_similar,
      "Lists the nodes whose place in the network is most like a node's.",
@@ -81,7 +81,7 @@ static exit_status run_command(job *work, int32_t count, char **words) {
         return complain(work, EXIT_USAGE, "%s did not expect '%s'", chosen->name,
                         work->operands[chosen->most_operands]);
     }
-    status = check_output(work, output_path(work));
+    status = check_output(work, output_path(work), output_form(work));
     return status == EXIT_OK ? chosen->run(work) : status;
 }
 

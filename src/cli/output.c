@@ -1,9 +1,6 @@
 /* Where results go, and the checks that keep -o from doing harm. */
 #include "cli.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -29,21 +26,6 @@ bool looks_like_model(const char *path) {
     size_t length = fread(start, 1, sizeof start, file);
     (void)fclose(file);
     return length == sizeof start && memcmp(start + 4, "\0\0\0\0{\"", 6) == 0;
-}
-
-/* Permission bits do not tell, for root or on a network drive, so this creates a file there. */
-static exit_status check_folder(job *work, const char *path) {
-    const char *slash = strrchr(path, '/');
-    char trial[PATH_MAX];
-    (void)snprintf(trial, sizeof trial, "%.*s.dynemb-XXXXXX",
-                   slash != NULL ? (int)(slash + 1 - path) : 0, path);
-    int file = mkstemp(trial);
-    if (file < 0) {
-        return complain_of_file(work, "write", path, errno);
-    }
-    unlink(trial);
-    close(file);
-    return EXIT_OK;
 }
 
 static bool are_alike(const struct stat *a, const struct stat *b) {
@@ -89,7 +71,18 @@ static bool is_a_swallowed_input(const job *work, const char *path) {
            strcmp(ending, input_ending) == 0 && !looks_like_model(path);
 }
 
-exit_status check_output(job *work, const char *path) {
+int32_t output_form(const job *work) {
+    exit_status (*run)(job *) = work->command->run;
+    if (run == run_fit || run == run_update) {
+        return DYNEMB_MODEL_FILE;
+    }
+    if (work->flags.json != NULL) {
+        return DYNEMB_TEXT_FILE;
+    }
+    return run == run_embed ? DYNEMB_VECTOR_FILE : DYNEMB_TABLE_FILE;
+}
+
+exit_status check_output(job *work, const char *path, int32_t form) {
     struct stat facts;
     if (is_standard_stream(path)) {
         return EXIT_OK;
@@ -97,27 +90,17 @@ exit_status check_output(job *work, const char *path) {
     if (path[0] == '\0') {
         return complain(work, EXIT_USAGE, "the name of an output file is empty");
     }
-    if (stat(path, &facts) != 0) {
-        return errno == ENOENT ? check_folder(work, path)
-                               : complain_of_file(work, "write", path, errno);
-    }
-    if (S_ISDIR(facts.st_mode) || access(path, W_OK) != 0) {
-        return complain_of_file(work, "write", path, S_ISDIR(facts.st_mode) ? EISDIR : errno);
-    }
-    if (!S_ISREG(facts.st_mode)) {
-        return EXIT_OK;
-    }
-    if (is_an_input(work, path)) {
+    bool replaces_a_file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    if (replaces_a_file && is_an_input(work, path)) {
         return complain(work, EXIT_USAGE, "this would overwrite the input %s", path);
     }
-    if (is_a_swallowed_input(work, path)) {
+    if (replaces_a_file && is_a_swallowed_input(work, path)) {
         return complain(work, EXIT_USAGE,
                         "this would overwrite %s, which looks like an input; name the model, or "
                         "delete that file first",
                         path);
     }
-    char resolved[PATH_MAX];
-    return check_folder(work, realpath(path, resolved) != NULL ? resolved : path);
+    return conclude(work, dynemb_write_check(path, form));
 }
 
 exit_status write_table(job *work, int32_t column_count, const column *columns, int64_t rows) {
@@ -135,15 +118,14 @@ exit_status write_table(job *work, int32_t column_count, const column *columns, 
 }
 
 exit_status write_json(job *work, const json_t *json) {
-    const char *path = output_path(work);
-    clear_progress(&work->progress);
-    FILE *file = is_standard_stream(path) ? stdout : fopen(path, "w");
-    if (file == NULL) {
-        return complain_of_file(work, "write", path, errno);
+    size_t length = json_dumpb(json, NULL, 0, JSON_INDENT(2));
+    char *text = job_take(work, (int64_t)length + 2, 1);
+    if (length == 0 || json_dumpb(json, text, length, JSON_INDENT(2)) != length) {
+        return complain(work, EXIT_FAILED, "out of memory");
     }
-    bool is_whole = json_dumpf(json, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
-    is_whole &= (file == stdout ? fflush(file) : fclose(file)) == 0;
-    return is_whole ? EXIT_OK : complain_of_file(work, "write", path, errno);
+    text[length] = '\n';
+    clear_progress(&work->progress);
+    return conclude(work, dynemb_write_text(output_path(work), text));
 }
 
 exit_status save_model(job *work, const char *path) {

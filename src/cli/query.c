@@ -1,98 +1,123 @@
 /* `dynemb predict` and `dynemb similar`: the best few results for chosen nodes. */
 #include "cli.h"
 
+#include <inttypes.h>
+
+/* Nodes that the user named. An unknown one at position i has the row -1 - i. */
 typedef struct {
-    node_list nodes;
-    int64_t top;
-    int32_t *asked; /* NULL for the whole network */
-    int64_t asked_count;
-} query;
+    int64_t count, unknown_count;
+    const char **names;
+    int32_t *rows; /* NULL if there is no such list, as opposed to an empty one */
+} named_nodes;
 
-/* In a bipartite network a name needs --side only if both sides have it. */
-static exit_status find_node(job *work, const char *name, int32_t *node) {
-    int32_t rows[2] = {-1, -1};
-    for (int32_t side = 0; side < (work->is_bipartite ? 2 : 1); side++) {
-        if (work->flags.side == NULL || side == chosen_side(work)) {
-            dynemb_nodes_find(dynemb_model_nodes(work->model), side, 1, &name, &rows[side]);
-        }
-    }
-    if (rows[0] >= 0 && rows[1] >= 0) {
-        return complain(work, EXIT_USAGE,
-                        "'%s' is on both sides; add --side source or --side target", name);
-    }
-    *node = rows[0] >= 0 ? rows[0] : rows[1];
-    if (*node < 0) {
-        return complain(work, EXIT_FAILED, "%s has no node '%s'%s", work->operands[0], name,
-                        work->flags.side != NULL ? " on that side" : "");
-    }
-    return EXIT_OK;
+static exit_status add_name(job *work, named_nodes *list, const char *name, int32_t side) {
+    int32_t row = 0;
+    const dynemb_options *options = work->command->run == run_predict ? work->options : NULL;
+    dynemb_status status =
+        dynemb_model_find(work->model, options, side, 1, DYNEMB_TEXT, &name, &row);
+    list->unknown_count += row < 0;
+    list->names[list->count] = name;
+    list->rows[list->count] = row >= 0 ? row : (int32_t)(-1 - list->count);
+    list->count++;
+    return conclude(work, status);
 }
 
-/* `rows` has room for every node. */
-static exit_status read_nodes(job *work, const char *path, int32_t side, int32_t *rows,
-                              int64_t *count) {
-    const dynemb_nodes *nodes = dynemb_model_nodes(work->model);
-    return conclude(work,
-                    dynemb_nodes_read(nodes, side, path, rows, dynemb_nodes_count(nodes), count));
-}
-
-/* Loads the model, and finds the nodes of --nodes and then those of --node. */
-static exit_status prepare_query(job *work, query *wish) {
-    const command_flags *flags = &work->flags;
-    *wish = (query){.top = 10};
-    exit_status status = parse_count(work, "--top", flags->top, 1, &wish->top);
-    if (status == EXIT_OK) {
-        status = load_model(work);
+/* The nodes of a file, which may be NULL, with room for `spare` more. `listed` owns their names. */
+static exit_status read_names(job *work, const char *path, int32_t side, int32_t spare,
+                              dynemb_nodes **listed, named_nodes *list) {
+    exit_status status = EXIT_OK;
+    if (path != NULL) {
+        status = conclude(work, dynemb_nodes_read_names(dynemb_model_nodes(work->model),
+                                                        work->options, side, path, listed));
     }
-    if (status != EXIT_OK) {
-        return status;
+    int32_t count = dynemb_nodes_count(*listed);
+    if (path != NULL || spare > 0) {
+        list->names = job_take(work, (int64_t)count + spare, sizeof *list->names);
+        list->rows = job_take(work, (int64_t)count + spare, sizeof *list->rows);
     }
-    wish->nodes = list_nodes(work, dynemb_model_nodes(work->model));
-    int64_t count = wish->nodes.count;
-    int64_t possible = count * count / 2;
-    if (flags->nodes != NULL || flags->node_count > 0) {
-        wish->asked = job_take(work, count + flags->node_count, sizeof *wish->asked);
-        possible = count;
-    }
-    possible = possible < INT32_MAX ? possible + 1 : INT32_MAX;
-    wish->top = wish->top < possible ? wish->top : possible;
-    if (flags->nodes != NULL) {
-        status = read_nodes(work, flags->nodes, chosen_side(work), wish->asked, &wish->asked_count);
-    }
-    for (int32_t i = 0; i < flags->node_count && status == EXIT_OK; i++) {
-        status = find_node(work, flags->node[i], &wish->asked[wish->asked_count++]);
+    for (int32_t i = 0; i < count && status == EXIT_OK; i++) {
+        const char *name = NULL;
+        dynemb_nodes_pick(*listed, 1, &i, &name, &side);
+        status = add_name(work, list, name, side);
     }
     return status;
 }
 
+/* Loads the model, and finds the nodes of --nodes and then those of --node. */
+static exit_status prepare_query(job *work, int64_t *top, named_nodes *asked) {
+    const command_flags *flags = &work->flags;
+    *top = 10;
+    exit_status status = parse_count(work, "--top", flags->top, 1, top);
+    if (status == EXIT_OK) {
+        status = load_model(work);
+    }
+    if (status == EXIT_OK) {
+        status = read_names(work, flags->nodes, chosen_side(work), flags->node_count, &work->asked,
+                            asked);
+    }
+    for (int32_t i = 0; i < flags->node_count && status == EXIT_OK; i++) {
+        status = add_name(work, asked, flags->node[i], chosen_side(work));
+    }
+    return status;
+}
+
+/* Partners are across from the first node asked about. */
+static exit_status read_among(job *work, const named_nodes *asked, named_nodes *among) {
+    int32_t side = chosen_side(work) == DYNEMB_TARGET_SIDE;
+    if (asked->count > 0 && asked->rows[0] >= 0) {
+        dynemb_nodes_pick(dynemb_model_nodes(work->model), 1, asked->rows, NULL, &side);
+    }
+    return read_names(work, work->flags.among, 1 - side, 0, &work->among, among);
+}
+
+/* As names_of, for rows that may stand for the unknown nodes of `list`. */
+static const char **names_in(job *work, const named_nodes *list, int64_t count,
+                             const int32_t *rows) {
+    const char **names = job_take(work, count, sizeof *names);
+    for (int64_t i = 0; i < count; i++) {
+        if (rows[i] < 0) {
+            names[i] = list->names[-1 - rows[i]];
+        } else {
+            dynemb_nodes_pick(dynemb_model_nodes(work->model), 1, &rows[i], &names[i], NULL);
+        }
+    }
+    return names;
+}
+
 exit_status run_predict(job *work) {
-    query wish;
-    exit_status status = prepare_query(work, &wish);
-    int32_t *among = NULL;
-    int64_t among_count = 0;
-    if (status == EXIT_OK && work->flags.among != NULL) {
-        int32_t asked_side = wish.asked_count > 0 ? wish.nodes.sides[wish.asked[0]] : 0;
-        among = job_take(work, wish.nodes.count, sizeof *among);
-        status = read_nodes(work, work->flags.among, 1 - asked_side, among, &among_count);
+    int64_t wanted = 0;
+    named_nodes asked = {0};
+    named_nodes among = {0};
+    exit_status status = prepare_query(work, &wanted, &asked);
+    if (status == EXIT_OK) {
+        status = read_among(work, &asked, &among);
     }
     if (status != EXIT_OK) {
         return status;
     }
-    int64_t capacity = wish.top * (wish.asked != NULL ? wish.asked_count : 1);
+    int64_t unknown = asked.unknown_count + among.unknown_count;
+    if (unknown > 0 && has_option(work, "unknown", "nan")) {
+        remark(work, "unknown nodes left out: %" PRId64, unknown);
+    }
+    int32_t top = dynemb_model_limit_top(work->model, wanted, asked.rows == NULL, among.count);
+    int64_t capacity = top * (asked.rows != NULL ? asked.count : 1);
     int32_t *sources = job_take(work, capacity, sizeof *sources);
     int32_t *targets = job_take(work, capacity, sizeof *targets);
     double *scores = job_take(work, capacity, sizeof *scores);
     int64_t found = 0;
-    status = conclude(work, dynemb_model_predict(work->model, work->options, (int32_t)wish.top,
-                                                 wish.asked_count, wish.asked, among_count, among,
-                                                 sources, targets, scores, capacity, &found));
+    dynemb_options_set_progress(work->options, show_progress, &work->progress);
+    status = conclude(work, dynemb_model_predict(work->model, work->options, top, asked.count,
+                                                 asked.rows, among.count, among.rows, sources,
+                                                 targets, scores, capacity, &found));
     if (status != EXIT_OK) {
         return status;
     }
-    column columns[] = {{"source", DYNEMB_TEXT, names_of(work, wish.nodes, found, sources)},
-                        {"target", DYNEMB_TEXT, names_of(work, wish.nodes, found, targets)},
-                        {"score", DYNEMB_DOUBLE, scores},
-                        {"side", DYNEMB_TEXT, sides_of(work, wish.nodes, found, sources)}};
+    const dynemb_nodes *nodes = dynemb_model_nodes(work->model);
+    column columns[] = {
+        {"source", DYNEMB_TEXT, names_in(work, &asked, found, sources)},
+        {"target", DYNEMB_TEXT, names_in(work, &among, found, targets)},
+        {"score", DYNEMB_DOUBLE, scores},
+        {"side", DYNEMB_TEXT, work->is_bipartite ? sides_of(work, nodes, found, sources) : NULL}};
     return write_table(work, COUNT_OF(columns) - !work->is_bipartite, columns, found);
 }
 
@@ -100,21 +125,24 @@ exit_status run_similar(job *work) {
     if (work->flags.node_count != 1) {
         return complain(work, EXIT_USAGE, "similar needs one --node NAME");
     }
-    query wish;
-    exit_status status = prepare_query(work, &wish);
+    int64_t wanted = 0;
+    named_nodes asked = {0};
+    exit_status status = prepare_query(work, &wanted, &asked);
     if (status != EXIT_OK) {
         return status;
     }
-    int32_t *rows = job_take(work, wish.top, sizeof *rows);
-    double *similarities = job_take(work, wish.top, sizeof *similarities);
+    int32_t top = dynemb_model_limit_top(work->model, wanted, false, 0);
+    int32_t *rows = job_take(work, top, sizeof *rows);
+    double *similarities = job_take(work, top, sizeof *similarities);
     int32_t found = 0;
-    status = conclude(work, dynemb_model_similar(work->model, wish.asked[0], (int32_t)wish.top,
-                                                 rows, similarities, &found));
+    status = conclude(
+        work, dynemb_model_similar(work->model, asked.rows[0], top, rows, similarities, &found));
     if (status != EXIT_OK) {
         return status;
     }
-    column columns[] = {{"node", DYNEMB_TEXT, names_of(work, wish.nodes, found, rows)},
+    const dynemb_nodes *nodes = dynemb_model_nodes(work->model);
+    column columns[] = {{"node", DYNEMB_TEXT, names_of(work, nodes, found, rows)},
                         {"similarity", DYNEMB_DOUBLE, similarities},
-                        {"side", DYNEMB_TEXT, sides_of(work, wish.nodes, found, rows)}};
+                        {"side", DYNEMB_TEXT, sides_of(work, nodes, found, rows)}};
     return write_table(work, COUNT_OF(columns) - !work->is_bipartite, columns, found);
 }

@@ -1,33 +1,17 @@
 /* The commands that give a row for every node, pair or edge: embed, score, drift and curvature. */
 #include "cli.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 exit_status run_embed(job *work) {
     dynemb_status status = dynemb_model_load(work->operands[0], &work->model);
     if (status == DYNEMB_OK) {
-        status = dynemb_model_export(work->model, output_path(work), work->flags.hindsight != NULL);
+        status = dynemb_model_write_vectors(work->model, work->options, output_path(work),
+                                            work->flags.hindsight != NULL);
     }
     return conclude(work, status);
 }
 
-/* Turns rows of `asked` into rows of the model, or -1. */
-static void find_pairs(job *work, node_list asked, int64_t count, int32_t *sources,
-                       int32_t *targets) {
-    int32_t *rows = job_take(work, asked.count, sizeof *rows);
-    for (int32_t node = 0; node < asked.count; node++) {
-        dynemb_nodes_find(dynemb_model_nodes(work->model), asked.sides[node], 1, &asked.names[node],
-                          &rows[node]);
-    }
-    for (int64_t i = 0; i < count; i++) {
-        sources[i] = rows[sources[i]];
-        targets[i] = rows[targets[i]];
-    }
-}
-
 static exit_status score_pairs(job *work) {
-    node_list asked = list_nodes(work, dynemb_edges_nodes(work->edges));
+    const dynemb_nodes *asked = dynemb_edges_nodes(work->edges);
     int64_t count = dynemb_edges_count(work->edges);
     int32_t *sources = job_take(work, count, sizeof *sources);
     int32_t *targets = job_take(work, count, sizeof *targets);
@@ -36,19 +20,23 @@ static exit_status score_pairs(job *work) {
     column columns[] = {{"source", DYNEMB_TEXT, names_of(work, asked, count, sources)},
                         {"target", DYNEMB_TEXT, names_of(work, asked, count, targets)},
                         {"score", DYNEMB_DOUBLE, scores}};
-    find_pairs(work, asked, count, sources, targets);
-    exit_status status = conclude(
-        work, dynemb_model_score(work->model, work->options, count, sources, targets, scores));
-    return status == EXIT_OK ? write_table(work, COUNT_OF(columns), columns, count) : status;
+    dynemb_status status =
+        dynemb_model_find_pairs(work->model, work->options, work->edges, sources, targets, count);
+    if (status == DYNEMB_OK) {
+        status = dynemb_model_score(work->model, work->options, count, sources, targets, scores);
+    }
+    return status == DYNEMB_OK ? write_table(work, COUNT_OF(columns), columns, count)
+                               : conclude(work, status);
 }
 
+/* An unknown name is refused while reading, so that the message has its line. */
 static exit_status read_pairs(job *work) {
-    bool allows_unknown = work->flags.unknown != NULL && strcmp(work->flags.unknown, "nan") == 0;
+    bool refuses_unknown = has_option(work, "unknown", "error");
     dynemb_status status =
         dynemb_edges_read_pairs(work->edges, work->operands[1], work->options,
-                                allows_unknown ? NULL : dynemb_model_nodes(work->model));
+                                refuses_unknown ? dynemb_model_nodes(work->model) : NULL);
     if (status == DYNEMB_UNKNOWN_NODE) {
-        return complain(work, EXIT_FAILED, "%s; --unknown nan scores such pairs as nan",
+        return complain(work, EXIT_FAILED, "%s; --unknown nan or --unknown new allows that",
                         dynemb_last_error());
     }
     return conclude(work, status);
@@ -65,34 +53,25 @@ exit_status run_score(job *work) {
     return status == EXIT_OK ? score_pairs(work) : status;
 }
 
-/* Highest score first, and in the model's order among equals. */
-static int compare_drift(const void *left, const void *right, void *scores) {
-    int32_t a = *(const int32_t *)left;
-    int32_t b = *(const int32_t *)right;
-    const double *score = scores;
-    return score[a] != score[b] ? (score[a] < score[b] ? 1 : -1) : a - b;
-}
-
 exit_status run_drift(job *work) {
     exit_status status = load_model(work);
     if (status != EXIT_OK) {
         return status;
     }
-    node_list nodes = list_nodes(work, dynemb_model_nodes(work->model));
-    int32_t count = nodes.count;
+    const dynemb_nodes *nodes = dynemb_model_nodes(work->model);
+    int32_t count = dynemb_nodes_count(nodes);
     double *scores = job_take(work, count, sizeof *scores);
     int32_t *flagged = job_take(work, count, sizeof *flagged);
     int64_t snapshot = 0;
     status = conclude(
         work, dynemb_model_drift(work->model, work->options, scores, flagged, count, &snapshot));
+    int32_t *order = job_take(work, count, sizeof *order);
+    if (status == EXIT_OK) {
+        status = conclude(work, dynemb_rank(count, scores, order));
+    }
     if (status != EXIT_OK) {
         return status;
     }
-    int32_t *order = job_take(work, count, sizeof *order);
-    for (int32_t node = 0; node < count; node++) {
-        order[node] = node;
-    }
-    qsort_r(order, (size_t)count, sizeof *order, compare_drift, scores);
     int64_t *snapshot_cells = job_take(work, count, sizeof *snapshot_cells);
     double *score_cells = job_take(work, count, sizeof *score_cells);
     int64_t *flag_cells = job_take(work, count, sizeof *flag_cells);
@@ -128,7 +107,7 @@ exit_status run_curvature(job *work) {
     if (status != DYNEMB_OK) {
         return conclude(work, status);
     }
-    node_list nodes = list_nodes(work, dynemb_sequence_nodes(work->sequence));
+    const dynemb_nodes *nodes = dynemb_sequence_nodes(work->sequence);
     column columns[] = {{"source", DYNEMB_TEXT, names_of(work, nodes, count, sources)},
                         {"target", DYNEMB_TEXT, names_of(work, nodes, count, targets)},
                         {"snapshot", DYNEMB_INT64, snapshots},

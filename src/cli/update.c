@@ -29,9 +29,7 @@ static exit_status lock_model(job *work, const char *path, int *file) {
 }
 
 static bool has_until(const job *work) {
-    const char *until = "";
-    dynemb_options_get(work->options, "until", &until);
-    return until[0] != '\0';
+    return !has_option(work, "until", "");
 }
 
 static bool brings_rows(const job *work) {
@@ -106,7 +104,7 @@ exit_status run_update(job *work) {
         status = lock_model(work, path, &lock);
     }
     if (status == EXIT_OK) {
-        status = check_output(work, path);
+        status = check_output(work, path, DYNEMB_MODEL_FILE);
     }
     if (status == EXIT_OK) {
         status = advance_model(work, path);

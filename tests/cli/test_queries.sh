@@ -39,7 +39,7 @@ for model in dylfg rnne; do
     same "$(dynemb predict model --node n6 --among few | sed 1d | cut -f 2 | sort)" "$(cat few)"
     same "$(dynemb predict model --node n6 --among few --new | row_count)" 0
     same "$(dynemb predict model --top 99999999999 | row_count)" 66
-    bad_data "no node 'stranger'" dynemb predict model --node stranger
+    bad_data "unknown node 'stranger'" dynemb predict model --node stranger
 
     dynemb similar model --node n3 --top 20 >alike
     same "$(header <alike) $(row_count <alike)" "node similarity 11"
@@ -67,8 +67,22 @@ printf 'user,item,snapshot\n1,1,0\n1,2,0\n2,2,0\n3,3,1\n2,1,1\n1,1,2\n3,2,2\n' >
 quick_fit ratings.csv --bipartite -o sides
 same "$(property nodes sides) $(property self_loops sides)" "6 0"
 same "$(dynemb predict sides --top 99 | row_count)" 9
-bad_usage "--side" dynemb similar sides --node 1
+same "$(dynemb similar sides --node 1 | cells 3)" "source|source"
 same "$(dynemb similar sides --node 1 --side target | cells 3)" "target|target"
 for query in embed drift predict; do
     dynemb $query sides | header | grep -qw side || fail "$query does not say the side"
 done
+
+# One rule for a name with no side, whether it comes from --node or from --nodes.
+asked_side() {
+    echo "$2" >asked
+    same "$(dynemb predict "$1" --nodes asked)" "$(dynemb predict "$1" --node "$2")"
+    dynemb predict "$1" --nodes asked --top 1 | cells 4
+}
+same "$(asked_side sides 1)" source
+printf 'user,item,snapshot\nann,tea,0\nbo,jam,0\nann,jam,1\n' >shop.csv
+quick_fit shop.csv --bipartite -o shop
+same "$(asked_side shop ann) $(asked_side shop jam)" "source target"
+echo 3,9,2 >>ratings.csv
+quick_fit ratings.csv --bipartite -o sides
+bad_data "the target side has that name" dynemb predict sides --node 9

@@ -29,7 +29,7 @@ dynemb score model names.csv -o scores.csv
 same "$(dynemb score model scores.csv)" "$(cat scores.tsv)"
 same "$(dynemb score model scores.tsv)" "$(cat scores.tsv)"
 grep -q ",'=1+1," scores.csv && grep -q ',-5,' scores.csv || fail "a formula is not guarded"
-bad_data "no node '?[2J??'" dynemb similar model --node "$(printf '\033[2J\302\233')"
+bad_data "unknown node '?[2J?'" dynemb similar model --node "$(printf '\033[2J\302\233')"
 
 # The time zone changes nothing. tests/reliability/test_locale.c tries a locale.
 messages 1 5 >edges.csv

@@ -40,7 +40,7 @@ same "$(state model)" "84 7 false"
 echo n3 >leaver
 update model --remove leaver
 same "$(property nodes model)" 11
-bad_data "no node 'n3'" dynemb similar model --node n3
+bad_data "unknown node 'n3'" dynemb similar model --node n3
 ends_with 0 "already removed" update model --remove leaver
 
 # Files with no times are one snapshot each.

@@ -48,3 +48,12 @@ bad_usage "looks like an input" dynemb fit --every 1d -o copy.csv edges.csv
 same_file edges.csv copy.csv
 bad_data "No space left" dynemb curvature edges.csv --every 1d -o /dev/full
 bad_data "No space left" dynemb info edges.csv --every 1d --json -o /dev/full
+for ending in parquet XLSX csv.zst npy json; do
+    bad_usage "cannot write table.$ending" dynemb curvature absent.csv -o table.$ending
+done
+
+# JSON replaces a file whole, so a second link to the old one keeps its contents.
+echo old >facts.json
+ln facts.json earlier
+dynemb info edges.csv --every 1d --json -o facts.json
+same "$(cat earlier) $(head -c 1 facts.json)" "old {"

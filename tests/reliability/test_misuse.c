@@ -167,8 +167,8 @@ START_TEST(negative_counts_and_unknown_rows_are_refused) {
     for (const int32_t *row = past; row < past + COUNT_OF(past); row++) {
         const dynemb_status statuses[] = {
             dynemb_model_remove(model, NULL, 1, row),
-            dynemb_model_score(model, NULL, 1, pair, row, doubles),
-            dynemb_model_score(model, NULL, 1, row, pair, doubles),
+            dynemb_model_score(model, NULL, 1, pair, past, doubles),
+            dynemb_model_score(model, NULL, 1, past, pair, doubles),
             dynemb_model_similar(model, *row, 1, rows, doubles, &small),
             dynemb_model_predict(model, NULL, 1, 1, row, 0, NULL, rows, rows, doubles, 1, longs),
             dynemb_model_predict(model, NULL, 1, 1, pair, 1, row, rows, rows, doubles, 1, longs)};

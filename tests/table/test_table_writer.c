@@ -79,18 +79,42 @@ START_TEST(formulas_are_guarded_in_csv_alone) {
 }
 END_TEST
 
-START_TEST(a_terminal_gets_no_escape_codes) {
+/* Makes standard output a terminal, and returns its screen. */
+static int open_terminal(void) {
     int screen = -1;
     int terminal = -1;
     ck_assert_int_eq(openpty(&screen, &terminal, NULL, NULL, NULL), 0);
     ck_assert_int_eq(dup2(terminal, STDOUT_FILENO), STDOUT_FILENO);
-    assert_ok(write_pairs("-", (const char *[]){"\x1b[H\xc2\x9bH\xc3\xa9"}, 1));
-    const char expected[] = "source\ttarget\r\n?[H?H\xc3\xa9\t?[H?H\xc3\xa9\r\n";
-    char shown[sizeof expected] = "";
-    for (size_t length = 0; length < sizeof expected - 1; length++) {
+    return screen;
+}
+
+static void assert_shows(int screen, const char *expected) {
+    char shown[256] = "";
+    for (size_t length = 0; length < strlen(expected); length++) {
         ck_assert_int_eq(read(screen, shown + length, 1), 1);
     }
     ck_assert_str_eq(shown, expected);
+}
+
+START_TEST(a_terminal_gets_no_escape_codes) {
+    int screen = open_terminal();
+    assert_ok(write_pairs("-", (const char *[]){"\x1b[H\xc2\x9bH\xc3\xa9"}, 1));
+    assert_shows(screen, "source  target\r\n?[H?H\xc3\xa9  ?[H?H\xc3\xa9\r\n");
+}
+END_TEST
+
+START_TEST(a_terminal_gets_rounded_numbers_in_columns) {
+    const void *columns[] = {(double[]){2.0 / 3, -123456.789, 1.23456e-7, 0, NAN},
+                             (int64_t[]){1, 2, 3, 4, 5}};
+    int screen = open_terminal();
+    assert_ok(dynemb_write_table("-", 2, (const char *[]){"x", "n"},
+                                 (int32_t[]){DYNEMB_DOUBLE, DYNEMB_INT64}, columns, 5));
+    assert_shows(screen, "x          n\r\n"
+                         "0.6667     1\r\n"
+                         "-123457    2\r\n"
+                         "1.235e-07  3\r\n"
+                         "0          4\r\n"
+                         "nan        5\r\n");
 }
 END_TEST
 
@@ -185,6 +209,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, names_read_back_unchanged, 0, 2);
     tcase_add_test(tests, formulas_are_guarded_in_csv_alone);
     tcase_add_test(tests, a_terminal_gets_no_escape_codes);
+    tcase_add_test(tests, a_terminal_gets_rounded_numbers_in_columns);
     tcase_add_test(tests, a_failed_write_leaves_the_old_file);
     tcase_add_test(tests, a_replaced_file_keeps_its_links_and_permissions);
     tcase_add_test(tests, misuse_is_refused);

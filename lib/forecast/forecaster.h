@@ -1,0 +1,75 @@
+/* Forecasts of the next event and of the next period (docs/forecasts.md): one history, one set of
+ * features, and a head for each question.
+ *
+ * Events have the model's node numbers, times in the timeline's ticks and positive weights. Loops
+ * count as next events in a directed model, and never as links of a period. Queries may run on any
+ * number of threads at once, but never beside a change. */
+#ifndef DYNEMB_FORECAST_FORECASTER_H
+#define DYNEMB_FORECAST_FORECASTER_H
+
+#include "base/parallel.h"
+#include "base/progress.h"
+#include "history/history.h"
+
+typedef struct forecaster forecaster;
+
+/* The model as it is after a call's events. It is passed to every call, and never kept. */
+typedef struct {
+    const timeline *time;
+    const uint8_t *sides; /* by node, if bipartite */
+    int32_t nodes;        /* may have grown since the last call */
+    bool directed, bipartite;
+    double now;     /* in ticks: a period forecast is for one period from here */
+    int64_t closed; /* periods 0 .. closed - 1 are closed */
+    matrix vectors; /* the encoder's, or {0}; nodes past its rows, and rows of zeros, have none */
+} forecast_context;
+
+/* Vectors that have seen nothing from `time` on. */
+typedef struct {
+    double time;
+    matrix vectors;
+} past_vectors;
+
+/* NULL if memory ran out. */
+forecaster *forecaster_create(int64_t seed);
+void forecaster_free(forecaster *f);
+
+/* Takes events into the history, and teaches the heads from them and from what was only observed.
+ * They are sorted by time, then source, target and weight, and may be late. `earlier` ascends.
+ *
+ * The first call is the fit. It fixes the time scales, can be cancelled, and leaves a forecaster
+ * that can only be freed if it fails. A later call that fails has changed nothing. */
+dynemb_status forecaster_update(forecaster *f, const forecast_context *context,
+                                const edge_row *events, int64_t count, const past_vectors *earlier,
+                                int32_t earlier_count, thread_team *team, progress_sink progress);
+
+/* After the fit: takes events in their order of arrival, all or none, and never trains.
+ * Cost: O(1) for each. */
+dynemb_status forecaster_observe(forecaster *f, const forecast_context *context,
+                                 const edge_row *events, int64_t count);
+
+/* A copy in which node i is renumbered[i], or leaves no trace if that is -1. The nodes that stay
+ * keep their order. */
+dynemb_status forecaster_without(const forecaster *f, const forecast_context *after,
+                                 const int32_t *renumbered, forecaster **copy);
+
+/* Restoring gives NULL if it fails, and leaves the cause in the archive. The result borrows the
+ * archive's tensors. */
+void forecaster_store(const forecaster *f, archive *store);
+forecaster *forecaster_restore(archive *store, const forecast_context *context);
+
+/* An estimate of the bytes that a fit takes at its peak. */
+int64_t forecaster_memory(int64_t nodes, int64_t events, int64_t distinct_pairs);
+
+/* ---- Queries. A negative node has no history, and two such are never a loop. ----------------- */
+
+const history *forecaster_history(const forecaster *f);
+
+/* The probability that each source's next event goes to its target, if it happens at the tick `at`.
+ * A pair within one side scores 0, and so does a loop unless the model is directed. Runs of pairs
+ * with one source share most of the work. */
+dynemb_status forecaster_score_next(const forecaster *f, const forecast_context *context, double at,
+                                    int64_t count, const int32_t *sources, const int32_t *targets,
+                                    double *scores, thread_team *team);
+
+#endif

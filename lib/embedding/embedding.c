@@ -52,7 +52,7 @@ static dynemb_status allocate(const dynemb_sequence *sequence, const dynemb_opti
         int32_t width = state->shape.vector_width;
         state->curvature = pool_take(pool, sequence->count, sizeof *state->curvature);
         state->feature_statistics = matrix_take(pool, FEATURE_STATISTICS, feature_width);
-        state->vectors = matrix_take(pool, dynemb_nodes_count(sequence->nodes), width);
+        state->vectors = matrix_take(pool, sequence_built_nodes(sequence), width);
         state->settled = (matrix){state->vectors.data, 0, width};
         status = pool_status(pool);
     }
@@ -83,7 +83,7 @@ dynemb_status embedding_create(const dynemb_sequence *sequence, const dynemb_opt
     if (status == DYNEMB_OK) {
         measure_features(state->feature_statistics, sequence->features);
         status = parameters_create(&state->learned, state->shape.shared_rows,
-                                   dynemb_nodes_count(sequence->nodes), state->shape.table_width);
+                                   sequence_built_nodes(sequence), state->shape.table_width);
     }
     return embedding_deliver(state, status, draft);
 }
@@ -113,8 +113,8 @@ dynemb_status embedding_derive(const dynemb_sequence *sequence, const embedding 
     embedding *state = NULL;
     dynemb_status status = allocate(sequence, &past->options, &state);
     if (status == DYNEMB_OK) {
-        status = parameters_copy(&state->learned, &past->learned,
-                                 dynemb_nodes_count(sequence->nodes), renumbered);
+        status = parameters_copy(&state->learned, &past->learned, sequence_built_nodes(sequence),
+                                 renumbered);
     }
     if (status == DYNEMB_OK && past->settled.rows > 0 && sequence->elapsed < 1) {
         status = embedding_take_settled(state);

@@ -68,7 +68,7 @@ static bool shapes_agree(archive *store, const dynemb_options *options,
                          const dynemb_sequence *sequence) {
     encoder_shape shape = {0};
     bool fits = encoder_for(options)->shape(options, sequence->features.width, &shape) == DYNEMB_OK;
-    int64_t nodes = dynemb_nodes_count(sequence->nodes);
+    int64_t nodes = sequence_built_nodes(sequence);
     archive_require(store, fits, "option.dims");
     archive_get(store, "shared.values", TENSOR_REAL, &shape.shared_rows, FLAT_WIDTH);
     archive_get(store, "table.values", TENSOR_REAL, &nodes, shape.table_width);

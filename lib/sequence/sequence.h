@@ -46,6 +46,11 @@ static inline int32_t closed_snapshots(const dynemb_sequence *sequence) {
     return sequence->count - (sequence->elapsed < 1);
 }
 
+/* The nodes that the snapshots and the features cover. Live rows may have added more since. */
+static inline int32_t sequence_built_nodes(const dynemb_sequence *sequence) {
+    return (int32_t)sequence->features.rows;
+}
+
 /* `count` empty, closed snapshots, with no `nodes` yet; NULL if memory ran out. */
 dynemb_sequence *sequence_allocate(int32_t count);
 

@@ -14,7 +14,7 @@ static dynemb_status measure_stage(const dynemb_sequence *sequence, const dynemb
                              .for_training = true};
         int64_t gradient =
             shape.shared_rows * FLAT_WIDTH + (int64_t)session.view.members * shape.table_width;
-        int64_t vectors = (int64_t)dynemb_nodes_count(sequence->nodes) * shape.vector_width;
+        int64_t vectors = (int64_t)sequence_built_nodes(sequence) * shape.vector_width;
         *most = max64(*most, encoder_for(options)->memory(&task) +
                                  max64(gradient, vectors) * (int64_t)sizeof(real));
     }
@@ -32,7 +32,7 @@ dynemb_status trainer_memory(const dynemb_sequence *sequence, const dynemb_optio
         return status;
     }
     training_plan plan = plan_training(sequence, options, options->epochs, (prior_training){0});
-    int64_t nodes = dynemb_nodes_count(sequence->nodes);
+    int64_t nodes = sequence_built_nodes(sequence);
     int64_t tables = 2 + plan.record_count + (sequence->elapsed < 1); /* of vectors */
     int64_t kept = 3 * (shape.shared_rows * FLAT_WIDTH + nodes * shape.table_width) +
                    tables * nodes * shape.vector_width + 3 * matrix_size(sequence->features);

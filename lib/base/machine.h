@@ -4,10 +4,10 @@
 
 #include <stdint.h>
 
-/* By CPU affinity and the cgroup quota; at least 1. */
+/* By CPU affinity and the quotas of its cgroups; at least 1. */
 int64_t machine_cpus(void);
 
-/* Bytes: the installed memory, or the cgroup's limit if that is less. */
+/* Bytes: the installed memory, or a limit of its cgroups if that is less. */
 int64_t machine_memory(void);
 
 #endif

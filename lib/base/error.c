@@ -32,8 +32,8 @@ void error_message(const char *format, ...) {
 }
 
 void error_message_from_errno(const char *action, const char *path) {
-    char reason[128];
-    error_message("cannot %s %s: %s", action, path, strerror_r(errno, reason, sizeof reason));
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): it is safe in glibc and in musl */
+    error_message("cannot %s %s: %s", action, path, strerror(errno));
 }
 
 dynemb_status check_capacity(int64_t capacity, int64_t needed) {

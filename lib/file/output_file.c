@@ -1,15 +1,18 @@
 #include "file/output_file.h"
 
 #include "base/error.h"
+#include "file/permissions.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 10000, NEW_FILE_MODE = 0666 };
+enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 10000, NEW_FILE_MODE = 0666, PRIVATE_MODE = 0600 };
 
 /* The functions here that return a bool leave the cause of a failure in errno. */
 
@@ -74,33 +77,56 @@ static bool claim_temporary_name(output_file *file, mode_t mode) {
     return false;
 }
 
-/* An unnamed file vanishes with a killed process, but not every file system has them, and giving
- * one a name takes /proc. `old` is NULL if there is no file to replace. */
-static bool open_replacement(output_file *file, char *path, const struct stat *old) {
+/* Whether a rename over a file that may be written will be allowed. EBUSY means a mount point. */
+static bool can_replace(const output_file *file, const struct stat *old) {
+#ifdef STATX_ATTR_MOUNT_ROOT
+    struct statx facts;
+    if (statx(file->folder, file->target, 0, 0, &facts) == 0 &&
+        (facts.stx_attributes & (STATX_ATTR_MOUNT_ROOT | STATX_ATTR_APPEND)) != 0) {
+        errno = (facts.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0 ? EBUSY : EPERM;
+        return false;
+    }
+#endif
+    struct stat folder;
+    uid_t user = geteuid();
+    bool is_sticky = fstat(file->folder, &folder) == 0 && (folder.st_mode & S_ISVTX) != 0;
+    errno = EPERM;
+    return !is_sticky || user == 0 || user == old->st_uid || user == folder.st_uid;
+}
+
+static bool open_folder(output_file *file, char *path) {
     char *name = last_component(path);
-    if (!copy_path(file->target, sizeof file->target, name) ||
-        (old != NULL && faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0)) {
+    if (!copy_path(file->target, sizeof file->target, name)) {
         return false;
     }
     *name = '\0';
     file->folder = open(name == path ? "." : path, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (file->folder < 0) {
+    *name = file->target[0];
+    return file->folder >= 0;
+}
+
+/* An unnamed file vanishes with a killed process, but not every file system has them, and giving
+ * one a name takes /proc. `old` is NULL if there is no file to replace. */
+static bool open_replacement(output_file *file, char *path, const struct stat *old) {
+    if (!open_folder(file, path) ||
+        (old != NULL &&
+         (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0 || !can_replace(file, old)))) {
         return false;
     }
-    mode_t mode = old != NULL ? old->st_mode & ACCESSPERMS : NEW_FILE_MODE;
+    mode_t mode = old != NULL ? PRIVATE_MODE : NEW_FILE_MODE;
     if (access("/proc/self/fd", X_OK) == 0) {
         file->descriptor = openat(file->folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
     }
-    if (file->descriptor < 0 && !claim_temporary_name(file, mode)) {
-        return false;
-    }
-    if (old != NULL) {
-        /* As far as the process's rights and the file system allow. */
-        (void)(fchown(file->descriptor, old->st_uid, old->st_gid) == 0 ||
-               fchown(file->descriptor, (uid_t)-1, old->st_gid) == 0);
-        (void)fchmod(file->descriptor, mode);
-    }
-    return true;
+    return (file->descriptor >= 0 || claim_temporary_name(file, mode)) &&
+           (old == NULL || permissions_copy(file->descriptor, path, old));
+}
+
+/* Opening a pipe waits for its reader, which a signal can interrupt. */
+static bool open_directly(output_file *file, const char *path) {
+    do {
+        file->descriptor = open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+    } while (file->descriptor < 0 && errno == EINTR);
+    return file->descriptor >= 0;
 }
 
 static bool open_path(output_file *file, const char *given) {
@@ -111,8 +137,7 @@ static bool open_path(output_file *file, const char *given) {
         return false;
     }
     if (exists && (!S_ISREG(old.st_mode) || names_a_descriptor(path))) {
-        file->descriptor = open(given, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
-        return file->descriptor >= 0;
+        return open_directly(file, given);
     }
     return open_replacement(file, path, exists ? &old : NULL);
 }
@@ -124,24 +149,76 @@ static bool open_standard_output(output_file *file) {
     return file->descriptor >= 0;
 }
 
+static dynemb_status fail_writing(const output_file *file) {
+    if (file->folder >= 0 && errno == EBUSY) {
+        return fail(DYNEMB_FILE_ERROR,
+                    "cannot replace %s, because that file is a mount point; mount its folder "
+                    "instead, or write to another name",
+                    file->name);
+    }
+    return errno == ENOMEM ? fail(DYNEMB_NO_MEMORY, "out of memory while writing %s", file->name)
+                           : fail_file("write", file->name);
+}
+
 dynemb_status output_file_open(output_file *file, const char *path, output_durability durability) {
     *file = (output_file){.name = path, .durability = durability, .descriptor = -1, .folder = -1};
     if (strcmp(path, "-") == 0 ? open_standard_output(file) : open_path(file, path)) {
         return DYNEMB_OK;
     }
-    return output_file_close(file, fail_file("write", file->name));
+    return output_file_close(file, fail_writing(file));
 }
 
-dynemb_status output_file_write(output_file *file, const void *bytes, int64_t size) {
-    for (int64_t done = 0; done < size;) {
-        ssize_t written =
-            write(file->descriptor, (const char *)bytes + done, (size_t)(size - done));
-        if (written < 0 && errno != EINTR) {
-            return fail_file("write", file->name);
-        }
-        done += written > 0 ? written : 0;
+dynemb_status output_file_check(const char *path) {
+    struct stat facts;
+    if (strcmp(path, "-") != 0 && stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode)) {
+        /* Opening and closing it would end the reader's input. */
+        return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0 ? DYNEMB_OK
+                                                                : fail_file("write", path);
     }
-    return DYNEMB_OK;
+    output_file file;
+    dynemb_status status = output_file_open(&file, path, OUTPUT_UNSYNCED);
+    if (status == DYNEMB_OK) {
+        (void)output_file_close(&file, DYNEMB_CANCELLED);
+    }
+    return status;
+}
+
+static bool write_all(int descriptor, const char *bytes, int64_t size) {
+    for (int64_t done = 0; done < size;) {
+        ssize_t written = write(descriptor, bytes + done, (size_t)(size - done));
+        if (written >= 0) {
+            done += written;
+        } else if (errno == EAGAIN) { /* the host's standard output need not block */
+            (void)poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A closed pipe or `ulimit -f` also sends this thread a signal, which would end the host. So both
+ * are blocked meanwhile, and the one that the write raised is taken off the thread. */
+dynemb_status output_file_write(output_file *file, const void *bytes, int64_t size) {
+    sigset_t signals;
+    sigset_t previous;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, &previous);
+    dynemb_status status = DYNEMB_OK;
+    if (!write_all(file->descriptor, bytes, size)) {
+        int raised = errno == EPIPE ? SIGPIPE : errno == EFBIG ? SIGXFSZ : 0;
+        status = fail_writing(file);
+        if (raised != 0 &&
+            sigismember(&previous, raised) == 0) { /* else it is the host's to take */
+            sigemptyset(&signals);
+            sigaddset(&signals, raised);
+            (void)sigtimedwait(&signals, NULL, &(struct timespec){0});
+        }
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return status;
 }
 
 /* The file is in place by now, so a folder that cannot be synced is no failure. */
@@ -174,7 +251,7 @@ static bool publish(output_file *file) {
 
 dynemb_status output_file_close(output_file *file, dynemb_status status) {
     if (status == DYNEMB_OK && file->folder >= 0 && !publish(file)) {
-        status = fail_file("write", file->name);
+        status = fail_writing(file);
     }
     if (file->temporary[0] != '\0') {
         (void)unlinkat(file->folder, file->temporary, 0);

@@ -6,8 +6,8 @@
  *         status = output_file_close(&file, output_file_write(&file, bytes, size));
  *     }
  *
- * A replaced file keeps its permissions, and a symbolic link is followed. Standard output ("-"),
- * devices and pipes are written directly. */
+ * A replaced file keeps its permissions and ACL, and a symbolic link is followed. Standard output
+ * ("-"), devices and pipes are written directly. */
 #ifndef DYNEMB_FILE_OUTPUT_FILE_H
 #define DYNEMB_FILE_OUTPUT_FILE_H
 
@@ -31,7 +31,10 @@ typedef struct {
 /* After a failure there is nothing to close. */
 dynemb_status output_file_open(output_file *file, const char *path, output_durability durability);
 
-/* Unbuffered. */
+/* Fails as output_file_open would, so that a caller can know before long work. Changes nothing. */
+dynemb_status output_file_check(const char *path);
+
+/* Unbuffered. Raises neither SIGPIPE nor SIGXFSZ. */
 dynemb_status output_file_write(output_file *file, const void *bytes, int64_t size);
 
 /* Publishes the file if `status` is DYNEMB_OK, else discards it. Returns the first failure. */

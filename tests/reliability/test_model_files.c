@@ -6,7 +6,6 @@
 #include "table/tables.h"
 
 #include <math.h>
-#include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -200,24 +199,20 @@ START_TEST(inconsistent_checkpoints_are_refused_or_harmless) {
 }
 END_TEST
 
-/* A cap on file size stops the save half way: by killing the process, or with an error as from a
- * full disk. The fixture checks that no temporary file is left. */
+/* A cap on file size stops the save half way, as a full disk would. The fixture checks that no
+ * temporary file is left. */
 START_TEST(an_interrupted_save_leaves_the_old_file) {
-    bool is_killed = _i == 0;
     dynemb_model *model = tiny_model(0, TINY);
     model_file file = file_of(model);
     save_bytes("model", "old", 3);
     pid_t child = fork();
     if (child == 0) {
-        (void)signal(SIGXFSZ, is_killed ? SIG_DFL : SIG_IGN);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){(rlim_t)file.size / 2, (rlim_t)file.size / 2});
         _exit(dynemb_model_save(model, "model"));
     }
     int status = 0;
     ck_assert_int_eq(waitpid(child, &status, 0), child);
-    ck_assert_int_eq(is_killed ? WTERMSIG(status) : WEXITSTATUS(status),
-                     is_killed ? SIGXFSZ : DYNEMB_FILE_ERROR);
+    ck_assert_int_eq(WEXITSTATUS(status), DYNEMB_FILE_ERROR);
     ck_assert_str_eq(contents("model", NULL), "old");
     assert_fails(dynemb_model_save(model, "/dev/full"), DYNEMB_FILE_ERROR, "No space");
     free(file.bytes);
@@ -252,6 +247,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_newer_format_is_named);
     tcase_add_loop_test(tests, inconsistent_models_are_refused_or_harmless, 0, MODELS);
     tcase_add_loop_test(tests, inconsistent_checkpoints_are_refused_or_harmless, 0, MODELS);
-    tcase_add_loop_test(tests, an_interrupted_save_leaves_the_old_file, 0, 2);
+    tcase_add_test(tests, an_interrupted_save_leaves_the_old_file);
     tcase_add_test(tests, a_checkpoint_and_a_model_are_told_apart);
 }

@@ -282,8 +282,9 @@ dynemb_status dynemb_model_remove(dynemb_model *model, const dynemb_options *opt
 const dynemb_nodes *dynemb_model_nodes(const dynemb_model *model);
 
 /* The rows of `count` names, which are const char * or int64_t as `type` says. `side` may be
- * DYNEMB_EITHER_SIDE. An unknown name at index i has the row -1 - i, and is DYNEMB_UNKNOWN_NODE
- * unless the option `unknown` allows it. Cost: O(count). */
+ * DYNEMB_EITHER_SIDE. An unknown name is DYNEMB_UNKNOWN_NODE unless the option `unknown` allows it.
+ * At index i it has the row -1 - 2 i, or -2 - 2 i on the target side of a bipartite network. Cost:
+ * O(count). */
 dynemb_status dynemb_model_find(const dynemb_model *model, const dynemb_options *options,
                                 int32_t side, int64_t count, int32_t type, const void *names,
                                 int32_t *rows);

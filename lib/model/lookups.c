@@ -6,8 +6,9 @@
 #include <stdlib.h>
 
 /* Each unknown name gets a negative row of its own, so that a list can be told which one it was. */
-static int32_t unknown_row(int64_t position) {
-    return (int32_t)(-1 - min64(position, INT32_MAX));
+static int32_t unknown_row(const dynemb_nodes *nodes, int64_t position, int32_t side) {
+    return (int32_t)(-1 - 2 * min64(position, INT32_MAX / 2) -
+                     (nodes_are_bipartite(nodes) ? side : 0));
 }
 
 static dynemb_status find_names(const dynemb_nodes *nodes, const dynemb_options *options,
@@ -20,7 +21,7 @@ static dynemb_status find_names(const dynemb_nodes *nodes, const dynemb_options 
         int32_t its_side = lookup_side(&lookup, side, name);
         rows[i] = nodes_find(nodes, its_side, name);
         if (rows[i] < 0) {
-            rows[i] = unknown_row(i);
+            rows[i] = unknown_row(nodes, i, its_side);
             if (refuses_unknown_nodes(options) && refused++ == 0) {
                 (void)refuse_unknown_node(nodes, its_side, name);
             }
@@ -56,7 +57,7 @@ static dynemb_status match_nodes(const dynemb_nodes *nodes, const dynemb_options
         node_name name = nodes_sized_name(asked, node);
         rows[node] = nodes_find(nodes, side, name);
         if (rows[node] < 0) {
-            rows[node] = unknown_row(node);
+            rows[node] = unknown_row(nodes, node, side);
             if (refuses_unknown_nodes(options) && refused++ == 0) {
                 (void)refuse_unknown_node(nodes, side, name);
             }

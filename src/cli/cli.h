@@ -149,6 +149,7 @@ extern const char *const side_names[2];
 /* That of --side, or else DYNEMB_EITHER_SIDE. */
 int32_t chosen_side(const job *work);
 
+int32_t side_of(const dynemb_nodes *nodes, int32_t row);
 const char **names_of(job *work, const dynemb_nodes *nodes, int64_t count, const int32_t *rows);
 const char **sides_of(job *work, const dynemb_nodes *nodes, int64_t count, const int32_t *rows);
 

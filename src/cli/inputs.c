@@ -77,12 +77,18 @@ const char **names_of(job *work, const dynemb_nodes *nodes, int64_t count, const
     return names;
 }
 
+int32_t side_of(const dynemb_nodes *nodes, int32_t row) {
+    int32_t side = row % 2 == 0; /* that of an unknown node */
+    if (row >= 0) {
+        dynemb_nodes_pick(nodes, 1, &row, NULL, &side);
+    }
+    return side;
+}
+
 const char **sides_of(job *work, const dynemb_nodes *nodes, int64_t count, const int32_t *rows) {
     const char **sides = job_take(work, count, sizeof *sides);
     for (int64_t i = 0; i < count; i++) {
-        int32_t side = DYNEMB_SOURCE_SIDE;
-        dynemb_nodes_pick(nodes, 1, &rows[i], NULL, &side);
-        sides[i] = side_names[side];
+        sides[i] = side_names[side_of(nodes, rows[i])];
     }
     return sides;
 }

@@ -1,10 +1,14 @@
 /* What a run owns, and how it fails. */
 #include "cli.h"
 
+#include <poll.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <unistd.h>
 
 enum { MESSAGE_SIZE = 2048 };
 
@@ -86,14 +90,18 @@ exit_status complain(job *work, exit_status status, const char *format, ...) {
 }
 
 exit_status complain_of_file(job *work, const char *action, const char *path, int cause) {
-    char reason[128];
-    return complain(work, EXIT_FAILED, "cannot %s %s: %s", action, path,
-                    strerror_r(cause, reason, sizeof reason));
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): the command has one thread between calls */
+    return complain(work, EXIT_FAILED, "cannot %s %s: %s", action, path, strerror(cause));
 }
 
 exit_status conclude(job *work, dynemb_status status) {
     if (status == DYNEMB_OK) {
         return EXIT_OK;
+    }
+    /* As other commands do, this one ends quietly when its reader has left, as `head` does. */
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    if (status == DYNEMB_FILE_ERROR && poll(&output, 1, 0) == 1 && (output.revents & POLLERR)) {
+        (void)raise(SIGPIPE);
     }
     char text[MESSAGE_SIZE];
     spell_as_flags(text, sizeof text, dynemb_last_error());

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-/* Nodes that the user named. An unknown one at position i has the row -1 - i. */
+/* Nodes that the user named. Unknown ones have the rows that dynemb_model_find would give them. */
 typedef struct {
     int64_t count, unknown_count;
     const char **names;
@@ -17,7 +17,7 @@ static exit_status add_name(job *work, named_nodes *list, const char *name, int3
         dynemb_model_find(work->model, options, side, 1, DYNEMB_TEXT, &name, &row);
     list->unknown_count += row < 0;
     list->names[list->count] = name;
-    list->rows[list->count] = row >= 0 ? row : (int32_t)(-1 - list->count);
+    list->rows[list->count] = row >= 0 ? row : (int32_t)(row - 2 * list->count);
     list->count++;
     return conclude(work, status);
 }
@@ -63,10 +63,8 @@ static exit_status prepare_query(job *work, int64_t *top, named_nodes *asked) {
 
 /* Partners are across from the first node asked about. */
 static exit_status read_among(job *work, const named_nodes *asked, named_nodes *among) {
-    int32_t side = chosen_side(work) == DYNEMB_TARGET_SIDE;
-    if (asked->count > 0 && asked->rows[0] >= 0) {
-        dynemb_nodes_pick(dynemb_model_nodes(work->model), 1, asked->rows, NULL, &side);
-    }
+    int32_t side = asked->count > 0 ? side_of(dynemb_model_nodes(work->model), asked->rows[0])
+                                    : chosen_side(work) == DYNEMB_TARGET_SIDE;
     return read_names(work, work->flags.among, 1 - side, 0, &work->among, among);
 }
 
@@ -76,7 +74,7 @@ static const char **names_in(job *work, const named_nodes *list, int64_t count,
     const char **names = job_take(work, count, sizeof *names);
     for (int64_t i = 0; i < count; i++) {
         if (rows[i] < 0) {
-            names[i] = list->names[-1 - rows[i]];
+            names[i] = list->names[(-1 - rows[i]) / 2];
         } else {
             dynemb_nodes_pick(dynemb_model_nodes(work->model), 1, &rows[i], &names[i], NULL);
         }

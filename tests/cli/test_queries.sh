@@ -51,6 +51,16 @@ for model in dylfg rnne; do
     is_descending 3 <changes
 done
 
+# A model with no encoder does everything but give vectors.
+dynemb fit edges.csv --every 1d --model none -o plain
+messages 7 9 | dynemb update plain -
+echo n5 | dynemb update plain --remove -
+same "$(property model plain) $(property nodes plain) $(property rows plain)" "none 11 96"
+same "$(dynemb predict plain --node n0 --top 1 | cells 1) $(dynemb drift plain | row_count)" "n0 11"
+same "$(dynemb score plain pairs | row_count)" 3
+bad_data "no vectors" dynemb embed plain
+bad_data "no vectors" dynemb similar plain --node n0
+
 # In a triangle, each edge has curvature 1/2.
 same "$(printf 'a b\nb c\nc a\nb a\n' | dynemb curvature - | tr '\t\n' ' |')" \
     "source target snapshot curvature|a b 0 0.5|a c 0 0.5|b c 0 0.5|"

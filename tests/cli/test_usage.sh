@@ -57,3 +57,7 @@ echo old >facts.json
 ln facts.json earlier
 dynemb info edges.csv --every 1d --json -o facts.json
 same "$(cat earlier) $(head -c 1 facts.json)" "old {"
+
+# A reader that leaves early is no error to report.
+awk 'BEGIN { for (i = 0; i < 20000; i++) print i, i + 1 }' >path
+same "$(env --default-signal=PIPE dynemb curvature path 2>stderr | head -n 1 | wc -l)$(cat stderr)" 1

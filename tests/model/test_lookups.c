@@ -61,7 +61,7 @@ START_TEST(each_unknown_name_has_a_row_of_its_own) {
                  DYNEMB_UNKNOWN_NODE, "'5', and 1 more; `unknown=nan`");
     assert_ok(dynemb_options_set(options, "unknown", "new"));
     assert_ok(dynemb_model_find(model, options, 0, 3, DYNEMB_INT64, ids, rows));
-    ck_assert(rows[0] == -1 && rows[1] >= 0 && rows[2] == -3);
+    ck_assert(rows[0] == -1 && rows[1] >= 0 && rows[2] == -5);
 
     dynemb_edges *pairs = rows_of(2, (const char *[]){"9", "2"}, (const char *[]){"9", "1"});
     int32_t sources[2];
@@ -70,6 +70,7 @@ START_TEST(each_unknown_name_has_a_row_of_its_own) {
                  DYNEMB_UNKNOWN_NODE, "source node '9'");
     assert_ok(dynemb_model_find_pairs(model, options, pairs, sources, targets, 2));
     ck_assert(sources[0] < 0 && targets[0] >= 0 && sources[1] == rows[1] && targets[1] < 0);
+    ck_assert(sources[0] % 2 != 0 && targets[1] % 2 == 0);
     dynemb_edges_free(pairs);
     dynemb_options_free(options);
     dynemb_model_free(model);

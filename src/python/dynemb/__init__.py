@@ -7,7 +7,7 @@
 from . import plot
 from ._errors import DataError, Error, FileError, NotFittedError, OptionError, UnknownNodeError
 from ._library import version as _version
-from ._model import RNNE, DyLFG, Model, load
+from ._model import RNNE, DyLFG, Forecaster, Model, load
 from ._network import curvature, describe, evaluate
 
 __version__ = _version()
@@ -17,6 +17,7 @@ __all__ = [
     "DyLFG",
     "Error",
     "FileError",
+    "Forecaster",
     "Model",
     "NotFittedError",
     "OptionError",

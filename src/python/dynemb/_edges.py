@@ -10,7 +10,7 @@ import pandas as pd
 from ._columns import Kind, is_instance, text_column, to_column, to_names
 from ._errors import DataError
 from ._library import Array, Handle, c, c_path
-from ._nodes import SOURCE, TARGET, Nodes, side_number
+from ._nodes import SIDES, SOURCE, TARGET, Nodes, find, side_number, side_numbers
 from ._options import Options
 
 # Their types belong to packages that are optional; docs/python.md lists them.
@@ -87,10 +87,6 @@ class Edges(Handle):
         super().__init__("edges", c.dynemb_edges_create, options)
         self._options = options
         self.given_as_text: frozenset[int] = frozenset()
-
-    @property
-    def nodes(self) -> Nodes:
-        return Nodes(self, c.dynemb_edges_nodes(self), self.given_as_text)
 
     def add(self, data: Data) -> "Edges":
         """Adds one batch, or each of a list. A list of tuples is one batch."""
@@ -180,24 +176,24 @@ def read_labels(labels: Data) -> Edges:
     return edges
 
 
-def pair_rows(pairs: Data, options: Options, nodes: Nodes, allow_unknown: bool) -> list[Array]:
-    """The rows in `nodes` of the sources and of the targets."""
-    if not is_path(pairs):
-        columns = columns_by_role(pairs, options, pairs=True)
-        return [nodes.find(columns[_ROLES[s]], s, allow_unknown) for s in (SOURCE, TARGET)]
-    edges = Edges(options)
-    c.dynemb_edges_read_pairs(edges, c_path(pairs), options, None)
-    ends = np.empty((2, c.dynemb_edges_count(edges)), np.int32)
-    c.dynemb_edges_pairs(edges, ends[SOURCE], ends[TARGET], ends.shape[1])
-    asked = edges.nodes
-    rows = np.empty(asked.count, np.int32)
-    for side in (SOURCE, TARGET):
-        on_side = asked.sides == side
-        rows[on_side] = nodes.find_listed(Kind.TEXT, asked.pointers[on_side], side, allow_unknown)
-    return list(rows[ends])
+def pair_rows(pairs: Data, options: Options, model: Handle, bipartite: bool) -> list[Array]:
+    """The model's rows of the sources and of the targets."""
+    if is_path(pairs):
+        edges = Edges(options)
+        c.dynemb_edges_read_pairs(edges, c_path(pairs), options, None)
+        ends = np.empty((2, c.dynemb_edges_count(edges)), np.int32)
+        c.dynemb_model_find_pairs(model, options, edges, *ends, ends.shape[1])
+        return list(ends)
+    columns = columns_by_role(pairs, options, pairs=True)
+    first, second = (to_names(columns[role], role) for role in SIDES)
+    if not bipartite or "side" not in getattr(pairs, "columns", ()):
+        return [find(model, options, first, SOURCE), find(model, options, second, TARGET)]
+    sides = side_numbers(pairs["side"])  # of the first column, as in the result of predict
+    ends = np.array([find(model, options, first, sides), find(model, options, second, 1 - sides)])
+    return list(np.where(sides == TARGET, ends[::-1], ends))
 
 
 def read_sequence(data: Data, options: Options, features: Data = None) -> tuple[Handle, Nodes]:
     edges = Edges(options).add(data).add_features(features)
     sequence = Handle("sequence", c.dynemb_sequence_create, edges, options)
-    return sequence, Nodes(sequence, c.dynemb_sequence_nodes(sequence), edges.given_as_text)
+    return sequence, Nodes(sequence, c.dynemb_sequence_nodes, edges.given_as_text)

@@ -3,9 +3,8 @@
 import ctypes
 import json
 import os
-import re
 from collections.abc import Callable, Iterator
-from ctypes import byref, c_char_p, c_int32, c_int64, c_void_p
+from ctypes import byref, c_char_p, c_double, c_int32, c_int64, c_void_p
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -32,17 +31,16 @@ class _Pointer:
         return c_void_p.from_param(value)
 
 
-_TYPES: dict[str, Any] = {"p": _Pointer, "s": c_char_p, "i": c_int32, "l": c_int64}
+_TYPES: dict[str, Any] = {"p": _Pointer, "s": c_char_p, "i": c_int32, "l": c_int64, "d": c_double}
 
-# Arguments: p is a pointer, s a string, i an int32_t and l an int64_t.
+# Arguments: p is a pointer, s a string, i an int32_t, l an int64_t and d a double.
 _RETURN_A_STATUS = {
     "options_create": "p",
     "options_set": "pss",
     "options_get": "psp",
-    "nodes_names": "ppl",
-    "nodes_sides": "ppl",
-    "nodes_find": "pilpp",
-    "nodes_find_ids": "pilpp",
+    "options_set_progress": "ppp",
+    "nodes_pick": "plppp",
+    "nodes_pick_ids": "plpp",
     "columns_find": "pipip",
     "edges_create": "pp",
     "edges_read": "psp",
@@ -51,7 +49,6 @@ _RETURN_A_STATUS = {
     "edges_add_features": "pilpip",
     "edges_read_pairs": "pspp",
     "edges_read_labels": "ps",
-    "edges_pairs": "pppl",
     "sequence_create": "ppp",
     "sequence_edges": "pppppl",
     "sequence_describe": "pplp",
@@ -60,12 +57,15 @@ _RETURN_A_STATUS = {
     "model_update": "ppppppp",
     "model_remove": "pplp",
     "model_describe": "pplp",
-    "model_embed": "ppl",
+    "model_find": "ppilipp",
+    "model_find_pairs": "pppppl",
+    "model_embed_rows": "plppl",
     "model_hindsight": "ppplpp",
     "model_score": "pplppp",
     "model_predict": "ppilplpppplp",
     "model_similar": "piippp",
     "model_drift": "pppplp",
+    "rank": "ipp",
     "model_save": "ps",
     "model_load": "sp",
     "model_to_bytes": "pplp",
@@ -75,15 +75,17 @@ _RETURN_A_STATUS = {
 }
 _RETURN_A_VALUE = {
     "last_error": ("", c_char_p),
+    "message_option": ("spp", c_int32),
     "version": ("", c_char_p),
     "option_describe": ("is", c_char_p),
     "nodes_count": ("p", c_int32),
+    "nodes_bipartite": ("p", c_int32),
     "edges_count": ("p", c_int64),
-    "edges_nodes": ("p", c_void_p),
     "sequence_nodes": ("p", c_void_p),
     "sequence_edge_count": ("p", c_int64),
     "model_nodes": ("p", c_void_p),
     "model_width": ("p", c_int32),
+    "model_limit_top": ("plil", c_int32),
     "report_count": ("p", c_int64),
     "options_free": ("p", None),
     "edges_free": ("p", None),
@@ -93,27 +95,34 @@ _RETURN_A_VALUE = {
 }
 
 
-_SWITCHES = {"header": "header=True", "no_header": "header=False", "bipartite": "bipartite=True"}
+_LITERALS = {"true": "True", "yes": "True", "false": "False", "no": "False", "N": "N"}
 
 
-def _as_keyword(flag: re.Match[str]) -> str:
-    """Respells `--time-unit ms`, in a message, as `time_unit="ms"`."""
-    name, value = flag["name"].replace("-", "_"), flag["value"]
-    if value is None:
-        return _SWITCHES.get(name, f"{name}=")
-    return f"{name}={value}" if value.isdigit() or value == "N" else f'{name}="{value}"'
+def _as_keyword(mention: str) -> str:
+    """Respells `time_unit=ms` as time_unit="ms"."""
+    name, equals, value = mention.partition("=")
+    if not equals:
+        return f"{name}="
+    if value.isascii() and value.isdigit():
+        return mention
+    return f"{name}={_LITERALS.get(value) or json.dumps(value, ensure_ascii=False)}"
 
 
-_FLAG = re.compile(
-    r"(?<![^ (])--(?P<name>[a-z][a-z-]+)"
-    r"(?: (?P<value>\d[\w:.-]*|\w+(?:,\w+)+|N|[mun]?s|dmy|mdy|merge|drop)\b)?"
-)
+def respelled(message: bytes) -> str:
+    """A message of the library, with each option that it names spelled as a keyword."""
+    name_length, value_length = c_int32(), c_int32()
+    parts = []
+    while (at := c.dynemb_message_option(message, byref(name_length), byref(value_length))) >= 0:
+        end = at + name_length.value + value_length.value + 2
+        mention = message[at + 1 : end].decode(errors="replace")
+        parts += [message[:at].decode(errors="replace"), _as_keyword(mention)]
+        message = message[end + 1 :]
+    return "".join(parts) + message.decode(errors="replace")
 
 
 def _raise_on_failure(status: int, *_: object) -> int:
     if status != 0:
-        message = c.dynemb_last_error().decode(errors="replace")
-        raise BY_STATUS.get(status, Error)(_FLAG.sub(_as_keyword, message))
+        raise BY_STATUS.get(status, Error)(respelled(c.dynemb_last_error()))
     return status
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ._columns import strings_from
 from ._edges import Data, read_labels, read_sequence
 from ._library import Array, Handle, c, description
-from ._nodes import Nodes
+from ._nodes import Nodes, frame_of
 from ._options import Options
 from ._progress import Progress, run
 
@@ -38,7 +38,7 @@ def curvature_table(sequence: Handle, nodes: Nodes, curvatures: Array) -> pd.Dat
         "snapshot": snapshots,
         "curvature": curvatures,
     }
-    return pd.DataFrame(columns, copy=False)
+    return frame_of(columns)
 
 
 def curvature(data: Data, *, progress: Progress = None, **options: Any) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeAlias, TypeVar
 
 from ._library import Callback
@@ -62,8 +62,14 @@ def _reporter(progress: Progress) -> Iterator[Report]:
         yield lambda *_: None
 
 
-def run(work: Callable[[Any], Result], progress: Progress) -> Result:
+def run(
+    work: Callable[[Any], Result],
+    progress: Progress,
+    pause: Callable[[], AbstractContextManager[None]] = nullcontext,
+) -> Result:
     """Calls `work` with a dynemb_progress, and cancels it at the first exception.
+
+    Each report is made within a `pause()`.
 
     Python runs signal handlers on the main thread at any bytecode, even one before a callback's
     `try`, where ctypes would swallow the KeyboardInterrupt. So work asked for there has a thread of
@@ -74,7 +80,8 @@ def run(work: Callable[[Any], Result], progress: Progress) -> Result:
     def on_progress(_: object, stage: bytes, done: int, total: int) -> bool:
         try:
             if not errors:
-                report(stage.decode(), done, total)
+                with pause():
+                    report(stage.decode(), done, total)
         except BaseException as error:
             errors.append(error)
         return bool(errors)
@@ -100,6 +107,8 @@ def in_batches(
 ) -> list[Result]:
     """For calls that take no dynemb_progress: Ctrl-C and reports come between their batches."""
     results = [work(slice(size))]
+    if total <= size:
+        return results
     with _reporter(progress) as report:
         for done in range(size, total, size):
             report(stage, done, total)

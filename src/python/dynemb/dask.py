@@ -90,8 +90,9 @@ def predict(
     client: "Client", model: Model, nodes: Any, top: int = 10, *, among: Any = None, **options: Any
 ) -> pd.DataFrame:
     """`model.predict` for each of `nodes`, which are split among the workers."""
-    listed = pd.Series(nodes).to_numpy()
-    parts = np.array_split(listed, np.clip(len(listed), 1, 4 * _slots(client)))
+    listed = nodes if isinstance(nodes, pd.Index) else pd.Index(pd.Series(nodes))
+    count = int(np.clip(len(listed), 1, 4 * _slots(client)))
+    parts = [listed[at] for at in np.array_split(np.arange(len(listed)), count)]
     shared = {"model": _share(client, model), "among": _share(client, among)}
     tables = _gather(client, _predict_task, parts, options=_TASK | options | {"top": top}, **shared)
     return pd.concat(tables, ignore_index=True)

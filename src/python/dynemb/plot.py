@@ -66,7 +66,7 @@ def forecast(links: pd.DataFrame, *, ax: "Axes | None" = None) -> "Axes":
 
 
 def node_map(
-    model: Model, nodes: Any = (), *, side: Side = "source", ax: "Axes | None" = None
+    model: Model, nodes: Any = (), *, side: Side | None = None, ax: "Axes | None" = None
 ) -> "Axes":
     """Every node on the two principal axes of the vectors' directions, and the paths of `nodes`."""
     ax = _axes(ax, "Nodes, and their paths over time", "", "", height=6.5)

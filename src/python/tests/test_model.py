@@ -65,14 +65,12 @@ def test_predict_ranks_by_score(model: dynemb.Model) -> None:
 
 
 def test_batches_change_nothing(model: dynemb.Model, monkeypatch: pytest.MonkeyPatch) -> None:
-    links, scores = model.predict(model.nodes_), model.score("a1", model.nodes_)
-    monkeypatch.setattr("dynemb._model._NODES_AT_ONCE", 16)
-    monkeypatch.setattr("dynemb._model._PAIRS_AT_ONCE", 16)
+    scores = model.score("a1", model.nodes_)
+    monkeypatch.setattr("dynemb._queries._PAIRS_AT_ONCE", 16)
     reports = []
     model.progress = lambda _, done, total: reports.append((done, total))
-    assert_frame_equal(model.predict(model.nodes_), links)
     assert_array_equal(model.score("a1", model.nodes_), scores)
-    assert reports == [(16, 40), (32, 40)] * 2
+    assert reports == [(16, 40), (32, 40)]
 
 
 def test_similar_nodes_are_teammates(model: dynemb.Model) -> None:
@@ -133,6 +131,47 @@ def test_bipartite_sides_stay_apart() -> None:
     assert set(model.similar(9, side="target")["side"]) == {"target"}
     with pytest.raises(dynemb.UnknownNodeError):
         model.score(9, 1)
+
+
+@pytest.fixture
+def shop() -> dynemb.Model:
+    """The users 0 to 5 and the items 0 to 3."""
+    rows = [(user, (user + k) % 4, t) for t in range(3) for user in range(6) for k in range(2)]
+    return dynemb.Forecaster(columns="source,target,snapshot", bipartite=True).fit(rows)
+
+
+def test_a_list_for_an_item_scores_the_same_again(shop: dynemb.Model) -> None:
+    links = shop.predict(1, side="target")
+    assert (set(links["side"]), len(links)) == ({"target"}, 6)
+    assert_allclose(shop.score(links), links["score"], rtol=1e-5)
+    assert_allclose(shop.score(links["target"], 1), links["score"], rtol=1e-5)
+
+
+def test_nodes_may_say_their_own_sides(shop: dynemb.Model) -> None:
+    users, items = shop.predict(range(6), top=1), shop.predict(range(4), top=1, side="target")
+    expected = sorted([*users["score"], *items["score"]])
+    for nodes in (shop.nodes_, list(shop.nodes_), shop.drift()):
+        assert_allclose(sorted(shop.predict(nodes, top=1)["score"]), expected, rtol=1e-5)
+
+
+def test_a_name_that_only_a_target_has_needs_no_side() -> None:
+    model = dynemb.Forecaster(bipartite=True).fit([(1, "tea"), (2, "jam"), (1, "jam")])
+    assert model.predict("tea", among=[2])[["source", "target"]].values.tolist() == [["tea", 2]]
+
+
+def test_a_forecaster_does_all_but_vectors(
+    messages: pd.DataFrame, last_week: pd.DataFrame, tmp_path: Path
+) -> None:
+    dynemb.Forecaster(every="1w", until="2024-02-05").fit(messages).save(tmp_path / "model")
+    model = dynemb.Forecaster.load(tmp_path / "model")
+    model.update(last_week.replace({"a5": "b5", "b5": "a5"}), until="2024-02-12")
+    assert set(model.drift()["node"][:2]) == {"a5", "b5"}
+    near, far = model.score("a11", ["a12", "b12"])
+    assert far < 0.5 < near
+    assert "a12" not in set(model.remove("a12").predict("a11", top=99)["target"])
+    for ask in (model.embed, model.hindsight, lambda: model.similar("a1")):
+        with pytest.raises(dynemb.DataError, match="no vectors"):
+            ask()
 
 
 def test_scikit_learn_can_clone_it(model: dynemb.Model) -> None:

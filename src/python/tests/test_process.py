@@ -84,6 +84,32 @@ def test_child_processes(method: str, messages: pd.DataFrame) -> None:
     assert_array_equal(scores, model.score(messages))
 
 
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_fork_during_an_update(model: dynemb.Model, last_week: pd.DataFrame) -> None:
+    """The child has the model as it was before, and may update it itself."""
+    before = model.score("a1", "a2")
+    reporting, forked = threading.Event(), threading.Event()
+
+    def wait_for_the_fork(*_: object) -> None:
+        reporting.set()
+        forked.wait(60)
+
+    def in_the_child() -> None:
+        model.progress = False
+        assert model.score("a1", "a2") == before
+        assert model.update(last_week).rows_taken_ == len(last_week)
+
+    model.progress = wait_for_the_fork
+    child = multiprocessing.get_context("fork").Process(target=in_the_child, daemon=True)
+    with ThreadPoolExecutor(1) as pool:
+        update = pool.submit(model.update, last_week, until="2024-02-12")
+        assert reporting.wait(60)
+        child.start()
+        forked.set()
+    child.join(60)
+    assert (child.exitcode, update.result().rows_taken_) == (0, len(last_week))
+
+
 @pytest.mark.parametrize("neighbour", ["scipy.linalg", "torch"])
 def test_either_order_of_imports(neighbour: str) -> None:
     if importlib.util.find_spec(neighbour) is None:

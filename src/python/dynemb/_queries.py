@@ -1,0 +1,205 @@
+"""What a fitted model can be asked."""
+
+import operator
+from collections.abc import Callable
+from ctypes import byref, c_int32, c_int64
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ._columns import to_names
+from ._edges import Data, pair_rows
+from ._errors import DataError, OptionError
+from ._estimator import Estimator
+from ._library import Array, Handle, c
+from ._nodes import (
+    SIDES,
+    SOURCE,
+    TARGET,
+    Listed,
+    Side,
+    find,
+    find_listed,
+    frame_of,
+    index_of_keys,
+    side_number,
+)
+from ._options import Options
+from ._progress import in_batches, run
+
+_PAIRS_AT_ONCE = 2**19
+_FEW_NODES = 16  # their lists take too little time to need a thread that Ctrl-C can stop
+_LARGEST_INT64 = 2**63 - 1
+
+
+def _limited_top(model: Handle, top: int, for_network: bool = False, among: int = 0) -> int:
+    if operator.index(top) < 1:
+        raise OptionError(f"top must be at least 1, not {top}")
+    return int(c.dynemb_model_limit_top(model, min(top, _LARGEST_INT64), for_network, among))
+
+
+def _counted(listed: Listed | None) -> tuple[int, Array | None]:
+    return (0, None) if listed is None else (listed.rows.size, listed.rows)
+
+
+def _paired(sources: Array, targets: Array) -> tuple[Array, Array]:
+    """A single node on either side goes with each on the other."""
+    if sources.size == targets.size:
+        return sources, targets
+    if sources.size == 1:
+        return sources.repeat(targets.size), targets
+    if targets.size == 1:
+        return sources, targets.repeat(sources.size)
+    raise DataError(f"there are {sources.size} sources but {targets.size} targets")
+
+
+class Queries(Estimator):
+    @property
+    def nodes_(self) -> "pd.Index[Any]":
+        """Every node seen so far; in a bipartite network, as side and name."""
+        with self._state.query() as (_, nodes):
+            return nodes.index(nodes.all_rows())
+
+    def describe(self) -> dict[str, Any]:
+        """The model's nodes, snapshots, window, options and so on."""
+        return self._state.describe()
+
+    def embed(self, nodes: Any = None, *, side: Side | None = None) -> pd.DataFrame:
+        """The vectors of `nodes`, or of all, at the newest snapshot: float32, indexed by node."""
+        with self._state.query() as (model, known):
+            if nodes is None:
+                rows = known.all_rows()
+            else:
+                rows = find_listed(model, None, nodes, side_number(side)).rows
+            vectors = np.empty((rows.size, c.dynemb_model_width(model)), np.float32)
+            c.dynemb_model_embed_rows(model, rows.size, rows, vectors, vectors.size)
+            return pd.DataFrame(vectors, known.index(rows), copy=False)
+
+    def hindsight(self) -> pd.DataFrame:
+        """The vectors at each snapshot of the window, indexed by snapshot and node.
+
+        They have learned from later snapshots, so they suit plots and never backtests.
+        """
+        settings = self._call_options({})
+        first, count = c_int64(), c_int32()
+        with self._state.query() as (model, known):
+            c.dynemb_model_hindsight(model, settings, None, 0, byref(first), byref(count))
+            vectors = np.empty((count.value * known.count, c.dynemb_model_width(model)), np.float32)
+            outputs = (vectors, vectors.size, byref(first), byref(count))
+            c.dynemb_model_hindsight(model, settings, *outputs)
+            keys = known.table(np.tile(known.all_rows(), count.value))
+            keys.insert(0, "snapshot", first.value + np.arange(len(keys)) // known.count)
+        return pd.DataFrame(vectors, index_of_keys(keys), copy=False)
+
+    def _scores(
+        self, score: Callable[..., int], pairs: Data, targets: Any, options: dict[str, Any]
+    ) -> Array:
+        state, settings = self._state, self._call_options(options)
+        with state.query() as (model, _):
+            if targets is None:
+                as_in_fit = {self.source, self.target} <= {None, *getattr(pairs, "columns", ())}
+                reading = self._reading_options(options, *(SIDES if as_in_fit else ()))
+                first, second = _paired(*pair_rows(pairs, reading, model, state.bipartite))
+            else:
+                first, second = _paired(
+                    find(model, settings, to_names(pairs, "source"), SOURCE),
+                    find(model, settings, to_names(targets, "target"), TARGET),
+                )
+            scores = np.empty(first.size)
+
+            def fill(part: slice) -> None:
+                out = scores[part]
+                score(model, settings, out.size, first[part], second[part], out)
+
+            in_batches(fill, scores.size, _PAIRS_AT_ONCE, "scoring", self.progress)
+        return scores
+
+    def score(self, pairs: Data, targets: Any = None, **options: Any) -> Array:
+        """The probability of a link in the next snapshot, for each pair.
+
+        Give a table or a file of pairs, or sources and targets, of which one may be a single node.
+        An unknown name scores NaN with unknown="nan", or as a newcomer would with unknown="new".
+        """
+        return self._scores(c.dynemb_model_score, pairs, targets, options)
+
+    def _best_links(
+        self,
+        predict: Callable[..., int],
+        nodes: Any,
+        top: int,
+        among: Any,
+        side: Side | None,
+        options: dict[str, Any],
+    ) -> pd.DataFrame:
+        settings, own = self._call_options(options), side_number(side)
+        with self._state.query() as (model, known):
+            asked = None if nodes is None else find_listed(model, settings, nodes, own)
+            count, rows = _counted(asked)
+            allowed = None
+            if among is not None:  # across from the first node asked about
+                own = max(own, SOURCE) if rows is None or not count else known.sides(rows[:1])[0]
+                allowed = find_listed(model, settings, among, int(1 - own))
+            top = _limited_top(model, top, asked is None, _counted(allowed)[0])
+            scores = np.empty(top if asked is None else top * count)
+            sources, targets = np.empty((2, scores.size), np.int32)
+            found = c_int64()
+            question = (top, count, rows, *_counted(allowed))
+            answer = (sources, targets, scores, scores.size, byref(found))
+
+            def search(tell: Any) -> None:
+                reporting = Options(self._call_values(options))
+                c.dynemb_options_set_progress(reporting, tell, None)
+                predict(model, reporting, *question, *answer)
+
+            if asked is not None and count <= _FEW_NODES:
+                predict(model, settings, *question, *answer)
+            else:
+                run(search, self.progress)
+            sources, targets, scores = (part[: found.value] for part in (sources, targets, scores))
+            ends = {"source": known.names(sources, asked), "target": known.names(targets, allowed)}
+            links = frame_of({**ends, "score": scores})
+            if known.bipartite and rows is not None and known.sides(rows).any():
+                links["side"] = known.side_names(sources)
+        return links
+
+    def predict(
+        self,
+        nodes: Any = None,
+        top: int = 10,
+        *,
+        among: Any = None,
+        side: Side | None = None,
+        **options: Any,
+    ) -> pd.DataFrame:
+        """The likeliest links in the next snapshot, best first: source, target and score.
+
+        There are `top` for each of `nodes`, or for the whole network. `among` lists the possible
+        targets, and only_new=True leaves out pairs that were ever linked. If any of `nodes` is on
+        the target side of a bipartite network, a last column gives the side of the first.
+        """
+        return self._best_links(c.dynemb_model_predict, nodes, top, among, side, options)
+
+    def similar(self, node: Any, top: int = 10, *, side: Side | None = None) -> pd.DataFrame:
+        """The nodes whose structure is most like that of `node`: node and similarity."""
+        found = c_int32()
+        with self._state.query() as (model, known):
+            row = int(find_listed(model, None, [node], side_number(side)).rows[0])
+            top = _limited_top(model, top)
+            rows, similarities = np.empty(top, np.int32), np.empty(top)
+            c.dynemb_model_similar(model, row, top, rows, similarities, byref(found))
+            return known.table(rows[: found.value]).assign(similarity=similarities[: found.value])
+
+    def drift(self, **options: Any) -> pd.DataFrame:
+        """Who changed in the newest closed snapshot, most first: node, snapshot, score, flagged."""
+        settings = self._call_options(options)
+        snapshot = c_int64()
+        with self._state.query() as (model, known):
+            scores = np.empty(known.count)
+            flagged, order = np.empty((2, scores.size), np.int32)
+            c.dynemb_model_drift(model, settings, scores, flagged, scores.size, byref(snapshot))
+            c.dynemb_rank(scores.size, scores, order)
+            table = known.table(order)
+        return table.assign(
+            snapshot=snapshot.value, score=scores[order], flagged=flagged[order] > 0
+        )

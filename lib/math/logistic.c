@@ -19,8 +19,8 @@ typedef struct {
     const logistic_problem *problem;
     int32_t size;
     double tolerance;
-    const double *earlier;           /* evidence, or NULL */
-    double *evidence;                /* that and the examples', as of the last step */
+    double *earlier;                 /* the evidence before these examples */
+    double *evidence;                /* that and the examples', as of the last step; or NULL */
     double *point, *gradient, *step; /* size */
     double *hessian;                 /* size x size, of which the lower triangle is used */
     double *packed;                  /* that triangle, row by row */
@@ -78,7 +78,7 @@ static double loss_along(const newton *solver, double length) {
         double coefficient = solver->point[j] + length * solver->step[j];
         double gap = coefficient - prior_of(problem, j);
         loss += penalty_of(problem, j) * gap * gap / 2;
-        if (solver->earlier != NULL) {
+        if (solver->evidence != NULL) {
             const double *row = solver->earlier + j * size;
             double product = dot(row, solver->point, size) + length * dot(row, solver->step, size);
             loss += coefficient * (product / 2 - solver->earlier[size * size + j]);
@@ -149,7 +149,7 @@ static void differentiate(const newton *solver) {
         }
         add_tile(solver, rows);
     }
-    if (solver->earlier != NULL) {
+    if (solver->evidence != NULL) {
         join_evidence(solver);
     }
     for (int32_t j = 0; j < size; j++) {
@@ -227,18 +227,33 @@ static dynemb_status minimise(const newton *solver) {
     return DYNEMB_OK;
 }
 
-/* A failure shows in the pool. */
-static newton newton_take(memory_pool *pool, const logistic_problem *problem) {
-    newton solver = {.problem = problem, .size = problem->width + 1};
+int64_t logistic_workspace(int64_t count, int32_t width) {
+    int64_t size = width + 1;
+    return (4 + 2 * size + TILE) * size + size * (size + 1) / 2 + 2 * count;
+}
+
+/* Starts from `point`, or from the priors if that is NULL. A failure shows in the pool. */
+static newton newton_take(memory_pool *pool, const logistic_problem *problem, const double *point) {
+    newton solver = {.problem = problem, .size = problem->width + 1, .point = problem->workspace};
     int64_t size = solver.size;
-    solver.point = pool_take(pool, size, sizeof(double));
-    solver.gradient = pool_take(pool, size, sizeof(double));
-    solver.step = pool_take(pool, size, sizeof(double));
-    solver.hessian = pool_take(pool, size * size, sizeof(double));
-    solver.packed = pool_take(pool, size * (size + 1) / 2, sizeof(double));
-    solver.tile = pool_take(pool, TILE * size, sizeof(double));
-    solver.margins = pool_take(pool, problem->count, sizeof(double));
-    solver.margin_steps = pool_take(pool, problem->count, sizeof(double));
+    if (solver.point == NULL) {
+        solver.point =
+            pool_take(pool, logistic_workspace(problem->count, problem->width), sizeof(double));
+    }
+    if (solver.point == NULL) {
+        return solver;
+    }
+    solver.gradient = solver.point + size;
+    solver.step = solver.gradient + size;
+    solver.hessian = solver.step + size;
+    solver.packed = solver.hessian + size * size;
+    solver.tile = solver.packed + size * (size + 1) / 2;
+    solver.margins = solver.tile + TILE * size;
+    solver.margin_steps = solver.margins + problem->count;
+    solver.earlier = solver.margin_steps + problem->count;
+    for (int32_t j = 0; j < size; j++) {
+        solver.point[j] = point != NULL ? point[j] : prior_of(problem, j);
+    }
     return solver;
 }
 
@@ -254,12 +269,9 @@ static dynemb_status solve(const newton *solver, memory_pool *pool, double *coef
 
 dynemb_status logistic_fit(const logistic_problem *problem, double *coefficients) {
     memory_pool pool = {0};
-    newton solver = newton_take(&pool, problem);
+    newton solver = newton_take(&pool, problem, NULL);
     for (int64_t i = 0; i < problem->count; i++) {
         solver.tolerance += TOLERANCE * entry_or(problem->weights, i, 1);
-    }
-    for (int32_t j = 0; !pool.failed && j < problem->width; j++) {
-        solver.point[j] = prior_of(problem, j);
     }
     return solve(&solver, &pool, coefficients);
 }
@@ -267,21 +279,21 @@ dynemb_status logistic_fit(const logistic_problem *problem, double *coefficients
 dynemb_status logistic_refit(const logistic_problem *problem, double tolerance,
                              double *coefficients) {
     memory_pool pool = {0};
-    newton solver = newton_take(&pool, problem);
+    newton solver = newton_take(&pool, problem, coefficients);
     solver.tolerance = tolerance;
-    solver.point = pool_copy(&pool, coefficients, solver.size, sizeof(double));
     return solve(&solver, &pool, coefficients);
 }
 
 dynemb_status logistic_revise(const logistic_problem *problem, double *evidence,
                               double *coefficients) {
     memory_pool pool = {0};
-    newton solver = newton_take(&pool, problem);
+    newton solver = newton_take(&pool, problem, coefficients);
     int64_t size = solver.size;
     solver.tolerance = REVISING_TOLERANCE;
-    solver.earlier = pool_copy(&pool, evidence, (size + 1) * size, sizeof(double));
     solver.evidence = evidence;
-    solver.point = pool_copy(&pool, coefficients, size, sizeof(double));
+    if (solver.earlier != NULL) {
+        memcpy(solver.earlier, evidence, (size_t)((size + 1) * size) * sizeof(double));
+    }
     return solve(&solver, &pool, coefficients);
 }
 

@@ -21,7 +21,10 @@ typedef struct {
     const double *penalties;  /* width, or NULL */
     const double *priors;     /* width; NULL for 0 */
     double intercept_penalty; /* at least 0; draws b towards 0 */
+    double *workspace; /* logistic_workspace numbers, so that nothing is allocated; or NULL */
 } logistic_problem;
+
+int64_t logistic_workspace(int64_t count, int32_t width);
 
 /* Writes width + 1 coefficients: w, then b. They are finite even where no minimum exists, as with
  * one class, or separable classes and no penalty. The BLAS's thread count does not change them.

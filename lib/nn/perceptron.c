@@ -39,8 +39,8 @@ typedef struct {
     int64_t rows, depth, down, across;
 } left_factor;
 
-INLINED left_factor as_it_is(matrix m) {
-    return (left_factor){m.data, m.rows, m.width, m.width, 1};
+INLINED left_factor first_columns(matrix m, int32_t columns) {
+    return (left_factor){m.data, m.rows, columns, m.width, 1};
 }
 
 INLINED left_factor transposed(matrix m) {
@@ -71,11 +71,11 @@ INLINED void multiply_tile(real sums[TILE][STRIP], left_factor a, int64_t first,
 }
 
 /* y = relu(x weights + bias). Writes whole tiles, for which the activations have room. */
-INLINED void layer_forward(matrix x, const real *weights, const real *bias, matrix y) {
+INLINED void layer_forward(left_factor x, const real *weights, const real *bias, matrix y) {
     for (int64_t first = 0; first < x.rows; first += TILE) {
         for (int32_t column = 0; column < y.width; column += STRIP) {
             real sums[TILE][STRIP];
-            multiply_tile(sums, as_it_is(x), first, weights + column, y.width);
+            multiply_tile(sums, x, first, weights + column, y.width);
 #pragma GCC unroll 4
             for (int32_t i = 0; i < TILE; i++) {
                 real *out = matrix_row(y, first + i) + column;
@@ -119,7 +119,7 @@ INLINED void layer_backward_to_input(matrix x, const real *weights, matrix dy) {
     for (int64_t first = 0; first < x.rows; first += TILE) {
         for (int32_t column = 0; column < x.width; column += STRIP) {
             real sums[TILE][STRIP];
-            multiply_tile(sums, as_it_is(dy), first, flipped + column, x.width);
+            multiply_tile(sums, first_columns(dy, dy.width), first, flipped + column, x.width);
 #pragma GCC unroll 4
             for (int32_t i = 0; i < TILE; i++) {
                 real *out = matrix_row(x, first + i) + column;
@@ -163,12 +163,13 @@ VECTORISED void perceptron_block_forward(const perceptron *network, matrix input
                                          perceptron_activations *hidden, real *logits) {
     matrix first = {hidden->first, inputs.rows, network->shape.first};
     matrix second = {hidden->second, inputs.rows, network->shape.second};
-    layer_forward(inputs, network->first, network->first_bias, first);
-    layer_forward(first, network->second, network->second_bias, second);
+    layer_forward(first_columns(inputs, network->shape.inputs), network->first, network->first_bias,
+                  first);
+    layer_forward(first_columns(first, first.width), network->second, network->second_bias, second);
     for (int64_t row = 0; row < inputs.rows; row++) {
         real sums[DOT_LANES] = {0};
         add_products(sums, matrix_row(second, row), network->output, second.width);
-        add_products(sums, matrix_row(inputs, row), network->direct, inputs.width);
+        add_products(sums, matrix_row(inputs, row), network->direct, network->shape.inputs);
         logits[row] = add_lanes(sums) + *network->last_bias;
     }
 }

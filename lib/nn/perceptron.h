@@ -35,7 +35,8 @@ perceptron perceptron_take(memory_pool *pool, perceptron_shape shape);
 /* Random hidden layers, under an output of 0 for every row. */
 void perceptron_randomise(perceptron *network, random_stream random);
 
-/* One logit for each row of `inputs`, which never depends on the other rows. Allocates nothing. */
+/* One logit for each row of `inputs`, which never depends on the other rows. Columns past
+ * the shape's inputs are ignored. Allocates nothing. */
 void perceptron_forward(const perceptron *network, matrix inputs, real *logits);
 
 /* The activations of a block of rows, row after row. */
@@ -48,7 +49,8 @@ typedef struct {
 void perceptron_block_forward(const perceptron *network, matrix inputs,
                               perceptron_activations *hidden, real *logits);
 
-/* Adds dL/dweights to `gradient`, given dL/dlogit of each row. Overwrites `hidden`. */
+/* Adds dL/dweights to `gradient`, given dL/dlogit of each row. `inputs` has no further columns.
+ * Overwrites `hidden`. */
 void perceptron_block_backward(const perceptron *network, matrix inputs,
                                perceptron_activations *hidden, const real *slopes,
                                perceptron *gradient);

@@ -45,8 +45,10 @@ static int64_t add_block(const training_batch *batch, int64_t shard, const int64
         if (block.rows + rows.rows > PERCEPTRON_BLOCK) {
             break;
         }
-        matrix_copy(matrix_rows(block, block.rows, rows.rows), rows);
-        block.rows += rows.rows;
+        for (int64_t i = 0; i < rows.rows; i++) {
+            memcpy(matrix_row(block, block.rows++), matrix_row(rows, i),
+                   (size_t)block.width * sizeof(real));
+        }
     }
     for (int64_t i = taken; i < count && i < 2 * taken; i++) {
         matrix coming = rows_of(samples, groups[i]);

@@ -24,8 +24,8 @@ static logistic_problem random_problem(void) {
         penalties[j] = 2 * random_unit(&random);
         priors[j] = random_unit(&random) - 0.5;
     }
-    return (logistic_problem){COUNT,   WIDTH, features,  labels, weights,
-                              offsets, 0,     penalties, priors, 0};
+    return (logistic_problem){COUNT, WIDTH,     features, labels, weights, offsets,
+                              0,     penalties, priors,   0,      NULL};
 }
 
 static double logit(double chance) {
@@ -122,7 +122,8 @@ START_TEST(revising_batch_by_batch_comes_near_one_fit) {
                                   0,
                                   penalties,
                                   priors,
-                                  0};
+                                  0,
+                                  NULL};
         assert_ok(logistic_revise(&batch, evidence, revised));
         ck_assert(logistic_is_convex(evidence, FEW, scratch));
     }

@@ -48,7 +48,7 @@ check-wheel: stage
 	MAKEFLAGS= sh tests/package/python_ways_in.sh $(STAGE)/wheel/*.whl
 
 check-julia: stage $(JULIA)
-	$(AS_INSTALLED) julia --optimize=0 src/julia/test/runtests.jl
+	$(AS_INSTALLED) julia --optimize=0 --threads=2 src/julia/test/runtests.jl
 
 check-rust: stage
 	$(AS_INSTALLED) cargo test $(CRATE)

@@ -1,6 +1,7 @@
 """No compiler checks a binding's declarations against dynemb.h, so this does.
 
-A signature is a letter for each argument: i for int32_t, l for int64_t and p for any pointer.
+A signature is a letter for each argument: i for int32_t, l for int64_t, d for double and p for any
+pointer.
 """
 
 import re
@@ -12,7 +13,11 @@ import pytest
 from dynemb import _library
 
 ROOT = Path(__file__).resolve().parents[2]
-INTEGERS = {"int32_t": "i", "int64_t": "l", "i32": "i", "i64": "l", "Int32": "i", "Int64": "l"}
+NUMBERS = {
+    **dict.fromkeys(["int32_t", "i32", "Int32"], "i"),
+    **dict.fromkeys(["int64_t", "i64", "Int64"], "l"),
+    **dict.fromkeys(["double", "f64", "Float64"], "d"),
+}
 Signatures = Iterator[tuple[str, str]]
 
 
@@ -21,7 +26,7 @@ def source(pattern: str) -> str:
 
 
 def letters(types: list[str]) -> str:
-    return "".join(INTEGERS.get(name.strip(), "p") for name in types)
+    return "".join(NUMBERS.get(name.strip(), "p") for name in types)
 
 
 def in_header() -> Signatures:

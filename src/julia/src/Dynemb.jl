@@ -14,7 +14,10 @@ export DynembError
 
 include("library.jl")
 include("inputs.jl")
+include("nodes.jl")
 include("network.jl")
+include("sharing.jl")
 include("model.jl")
+include("queries.jl")
 
 end

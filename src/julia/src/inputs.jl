@@ -1,12 +1,6 @@
-# Paths and tables as the library's rows, and names as its row numbers.
+# Paths and tables as the library's rows.
 
 const TEXT, INT64, DOUBLE, DATE = Int32.(0:3)
-const SIDES = (:source, :target)
-
-function side_number(side::Symbol)
-    side in SIDES || throw(ArgumentError("a side is :source or :target, not :$side"))
-    Int32(side == :target)
-end
 
 "An array that C can read, and whatever must stay alive while it does."
 struct Column
@@ -31,6 +25,12 @@ function Column(values::AbstractVector)
     gap === nothing || throw(ArgumentError("the value at index $gap is missing"))
     narrowed = identity.(values)
     eltype(narrowed) <: Real ? Column(narrowed) : Column(String[string(v) for v in narrowed])
+end
+
+function name_column(names)
+    column = Column(names isa AbstractSet ? collect(names) : names)
+    column.type in (TEXT, INT64) || throw(ArgumentError("names are strings or integers"))
+    column
 end
 
 "The source, target, time, snapshot and weight of a table, or `nothing` for those it lacks."
@@ -76,44 +76,4 @@ function read_sequence(data, options, features = nothing)
             @checked dynemb_sequence_create(edges::Opaque, options::Opaque, out::Ref{Opaque})
         end
     end
-end
-
-# A dynemb_nodes is borrowed, so its owner is preserved while it is in use.
-borrow_nodes(model::Handle{:model}) = @ccall lib.dynemb_model_nodes(model::Opaque)::Opaque
-borrow_nodes(graph::Handle{:sequence}) = @ccall lib.dynemb_sequence_nodes(graph::Opaque)::Opaque
-
-node_count(owner) =
-    GC.@preserve owner Int(@ccall lib.dynemb_nodes_count(borrow_nodes(owner)::Opaque)::Int32)
-
-function node_names(owner)
-    names = Vector{Cstring}(undef, node_count(owner))
-    GC.@preserve owner begin
-        @checked dynemb_nodes_names(
-            borrow_nodes(owner)::Opaque, names::Ptr{Cstring}, length(names)::Int64)
-        unsafe_string.(names)
-    end
-end
-
-function node_sides(owner)
-    sides = Vector{Int32}(undef, node_count(owner))
-    GC.@preserve owner @checked dynemb_nodes_sides(
-        borrow_nodes(owner)::Opaque, sides::Ptr{Int32}, length(sides)::Int64)
-    sides
-end
-
-"The rows of one node or of many, counted from 0 as in C."
-function find_rows(owner, names, side)
-    column = Column(names)
-    column.type in (TEXT, INT64) || throw(ArgumentError("names are strings or integers"))
-    rows = Vector{Int32}(undef, length(column.values))
-    GC.@preserve owner column if column.type == TEXT
-        @checked dynemb_nodes_find(
-            borrow_nodes(owner)::Opaque, side::Int32, length(rows)::Int64, address(column)::Opaque,
-            rows::Ptr{Int32})
-    else
-        @checked dynemb_nodes_find_ids(
-            borrow_nodes(owner)::Opaque, side::Int32, length(rows)::Int64, address(column)::Opaque,
-            rows::Ptr{Int32})
-    end
-    rows
 end

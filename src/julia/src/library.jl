@@ -10,14 +10,34 @@ end
 
 Base.showerror(io::IO, error::DynembError) = print(io, "DynembError: ", error.message)
 
-function check(status::Int32)
-    status == 0 && return
-    throw(DynembError(status, unsafe_string(@ccall lib.dynemb_last_error()::Cstring)))
+"Respells `time_unit=ms` as `time_unit = \"ms\"`."
+function as_keyword(mention)
+    name, value... = split(mention, '='; limit = 2)
+    isempty(value) && return "`$name`"
+    text = only(value)
+    is_literal = text in ("true", "false", "N") || (!isempty(text) && all(isdigit, text))
+    "`$name = $(is_literal ? text : repr(text))`"
 end
 
-"`@ccall` for a function that returns a status."
+"A message of the library, with each option that it names spelled as a keyword."
+function respelled(message::String)
+    name, value = Ref{Int32}(), Ref{Int32}()
+    at = @ccall lib.dynemb_message_option(message::Cstring, name::Ref{Int32}, value::Ref{Int32})::Int32
+    at < 0 && return message
+    bytes, close = codeunits(message), at + name[] + value[] + 3
+    mention = as_keyword(String(bytes[at+2:close-1]))
+    String(bytes[1:at]) * mention * respelled(String(bytes[close+1:end]))
+end
+
+function check(status::Int32)
+    status == 0 && return
+    throw(DynembError(status, respelled(unsafe_string(@ccall lib.dynemb_last_error()::Cstring))))
+end
+
+"`@ccall` for a function that returns a status. From Julia 1.12, it lets other threads collect."
 macro checked(call)
-    esc(:(check(@ccall lib.$(call.args[1])($(call.args[2:end]...))::Int32)))
+    typed = :(lib.$(call.args[1])($(call.args[2:end]...))::Int32)
+    esc(VERSION >= v"1.12" ? :(check(@ccall gc_safe = true $typed)) : :(check(@ccall $typed)))
 end
 
 version() = VersionNumber(unsafe_string(@ccall lib.dynemb_version()::Cstring))
@@ -56,8 +76,18 @@ end
 option_text(value) = string(value)
 option_text(value::Bool) = value ? "yes" : "no"
 option_text(values::Union{Tuple,AbstractVector}) = join(values, ",")
-option_text(period::Dates.FixedPeriod) = "$(Dates.toms(period) / 1000)s"
+option_text(period::Day) = "$(Dates.value(period))d"
+option_text(period::Dates.CompoundPeriod) = option_text(convert(Millisecond, period))
 option_text(period::Union{Month,Quarter,Year}) = "$(Dates.value(convert(Month, period)))mo"
+
+# In the largest unit that divides it, since weeks and days begin on the calendar's.
+function option_text(period::Dates.FixedPeriod)
+    seconds = Dates.toms(period) / 1000
+    for (unit, size) in ("w" => 604800, "d" => 86400, "h" => 3600, "m" => 60)
+        seconds % size == 0 && return "$(Int(seconds ÷ size))$unit"
+    end
+    "$(seconds)s"
+end
 
 function make_options(values)
     options = create(out -> @checked(dynemb_options_create(out::Ref{Opaque})), :options)

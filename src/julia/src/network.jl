@@ -19,8 +19,8 @@ function curvature(data; progress = nothing, options...)
                 sequence::Opaque, settings::Opaque, callback::Opaque, context::Opaque,
                 values::Ptr{Float64}, count::Int64)
         end
-        names = node_names(sequence)
-        (; source = names[sources.+1], target = names[targets.+1], snapshot, curvature = values)
+        source, target = node_names(sequence, sources), node_names(sequence, targets)
+        (; source, target, snapshot, curvature = values)
     end
 end
 

@@ -33,11 +33,16 @@ end
         @test_throws DimensionMismatch Dynemb.fit((source = [1, 2], target = [3]))
         @test_throws ArgumentError Dynemb.fit((source = ["a\0b"], target = ["c"]))
         @test_throws "did you mean 'epochs'" Dynemb.fit(messages; epoch = 1)
+        @test_throws "`every = \"" Dynemb.fit(messages)
+        midweek = map(column -> column[100:end], messages)
+        @test Dynemb.curvature(midweek; every = Week(1)) == Dynemb.curvature(midweek; every = "1w")
+        @test Dynemb.curvature(midweek; every = Hour(24)) == Dynemb.curvature(midweek; every = "1d")
         @test_throws DynembError Dynemb.fit(joinpath(folder, "absent"))
     end
 
     @testset "queries" begin
         @test size(Dynemb.embed(fitted)) == (Dynemb.width(fitted), 40)
+        @test Dynemb.embed(fitted, Dynemb.nodes(fitted)[[3, 1]]) == Dynemb.embed(fitted)[:, [3, 1]]
         @test Set(Dynemb.nodes(fitted)) == Set(messages.source)
         near, far = Dynemb.score(fitted, ["a1", "a1"], ["a2", "b2"])
         @test far < 0.5 < near
@@ -67,7 +72,38 @@ end
         model = Dynemb.fit([1 1; 1 2; 2 2]; bipartite = true, model = :rnne, epochs = 1)
         Dynemb.update!(model, [2 3])
         @test count(==(:target), Dynemb.sides(model)) == 3
+        @test Dynemb.predict(model, 1; side = :target).side == [:target, :target]
         @test Set(Dynemb.predict(model, 1).target) == Set(["1", "2", "3"])
+    end
+
+    @testset "no vectors" begin
+        path = joinpath(folder, "plain")
+        Dynemb.save(path, Dynemb.fit(messages; model = :none, every = "1w", until = "2024-02-05"))
+        model = Dynemb.load(path)
+        @test Dynemb.update!(model, last_week; until = Date(2024, 2, 12)).taken == 210
+        @test !any(Dynemb.drift(model).flagged)
+        near, far = Dynemb.score(model, "a1", ["a2", "b2"])
+        @test far < 0.5 < near
+        @test "a2" ∉ Dynemb.predict(Dynemb.remove!(model, "a2"), "a1"; top = 99).target
+        @test_throws "no vectors" Dynemb.embed(model)
+    end
+
+    @testset "other tasks" begin
+        model = deepcopy(fitted)
+        progress(_...) = Dynemb.nodes(model)
+        @test_throws "being updated" Dynemb.update!(model, last_week; until = "2024-02-12", progress)
+
+        # The library waits for a pipe that this task fills only after a collection.
+        if VERSION >= v"1.12" && Threads.nthreads() > 1
+            pipe = joinpath(folder, "pipe")
+            run(`mkfifo $pipe`)
+            reading = Threads.@spawn Dynemb.curvature(pipe)
+            open(pipe, "w") do writer
+                GC.gc(false)
+                println(writer, "source,target\na,b")
+            end
+            @test fetch(reading).source == ["a"]
+        end
     end
 
     @testset "cancelling" begin

@@ -1,5 +1,5 @@
 use crate::{ffi, handle::text};
-use std::fmt;
+use std::{ffi::CString, fmt};
 
 /// The statuses of dynemb.h.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +75,22 @@ pub(crate) fn check(status: i32) -> Result<()> {
     };
     // SAFETY: the message lasts until this thread's next call, and is copied at once.
     let message = unsafe { text(ffi::dynemb_last_error()) }.into_owned();
-    Err(Error { kind, message })
+    Err(Error { kind, message: respelled(&message) })
+}
+
+/// A message of the library, with each `name=value` in it spelled as `Options::with` takes it.
+pub(crate) fn respelled(message: &str) -> String {
+    let Ok(terminated) = CString::new(message) else { return message.to_owned() };
+    let (mut name, mut value) = (0, 0);
+    // SAFETY: the string outlives the call.
+    let at = unsafe { ffi::dynemb_message_option(terminated.as_ptr(), &mut name, &mut value) };
+    let Ok(at) = usize::try_from(at) else { return message.to_owned() };
+    let (mention, rest) = message[at + 1..].split_at((name + 1 + value) as usize);
+    let spelled = match mention.split_once('=') {
+        Some((name, value)) => format!("`with({name:?}, {value:?})`"),
+        None => format!("`{mention}`"),
+    };
+    format!("{}{spelled}{}", &message[..at], respelled(&rest[1..]))
 }
 
 /// C reads the same number of entries from each of several slices.

@@ -11,12 +11,17 @@ macro_rules! opaque {
 }
 opaque!(Options, Nodes, Edges, Sequence, Model, Report);
 
+pub const TEXT: i32 = 0;
+pub const INT64: i32 = 1;
+
 pub type Text = *const c_char;
 pub type Callback = unsafe extern "C" fn(*mut c_void, Text, i64, i64) -> i32;
 
 #[rustfmt::skip]
 extern "C" {
     pub fn dynemb_last_error() -> Text;
+    pub fn dynemb_message_option(message: Text, name_length: *mut i32, value_length: *mut i32)
+        -> i32;
     pub fn dynemb_version() -> Text;
 
     pub fn dynemb_options_create(options: *mut *mut Options) -> i32;
@@ -25,6 +30,9 @@ extern "C" {
     pub fn dynemb_options_get(options: *const Options, name: Text, value: *mut Text) -> i32;
 
     pub fn dynemb_nodes_count(nodes: *const Nodes) -> i32;
+    pub fn dynemb_nodes_bipartite(nodes: *const Nodes) -> i32;
+    pub fn dynemb_nodes_pick(nodes: *const Nodes, count: i64, rows: *const i32, names: *mut Text,
+        sides: *mut i32) -> i32;
     pub fn dynemb_nodes_names(nodes: *const Nodes, names: *mut Text, capacity: i64) -> i32;
     pub fn dynemb_nodes_sides(nodes: *const Nodes, sides: *mut i32, capacity: i64) -> i32;
     pub fn dynemb_nodes_find(nodes: *const Nodes, side: i32, count: i64, names: *const Text,
@@ -62,10 +70,16 @@ extern "C" {
     pub fn dynemb_model_remove(model: *mut Model, options: *const Options, count: i64,
         nodes: *const i32) -> i32;
     pub fn dynemb_model_nodes(model: *const Model) -> *const Nodes;
+    pub fn dynemb_model_find(model: *const Model, options: *const Options, side: i32, count: i64,
+        kind: i32, names: *const c_void, rows: *mut i32) -> i32;
+    pub fn dynemb_model_limit_top(model: *const Model, top: i64, for_network: i32, among_count: i64)
+        -> i32;
     pub fn dynemb_model_width(model: *const Model) -> i32;
     pub fn dynemb_model_describe(model: *const Model, json: *mut u8, capacity: i64,
         size: *mut i64) -> i32;
     pub fn dynemb_model_embed(model: *const Model, vectors: *mut f32, capacity: i64) -> i32;
+    pub fn dynemb_model_embed_rows(model: *const Model, count: i64, rows: *const i32,
+        vectors: *mut f32, capacity: i64) -> i32;
     pub fn dynemb_model_score(model: *const Model, options: *const Options, count: i64,
         sources: *const i32, targets: *const i32, scores: *mut f64) -> i32;
     pub fn dynemb_model_predict(model: *const Model, options: *const Options, top: i32, count: i64,

@@ -25,14 +25,16 @@ mod model;
 mod nodes;
 mod options;
 mod progress;
+mod queries;
 mod sequence;
 
 pub use edges::{Clock, Edges};
 pub use error::{Error, ErrorKind, Result};
-pub use model::{Drift, Link, Model, Update};
+pub use model::{Model, Update};
 pub use nodes::{Name, Nodes, Row, Side};
 pub use options::Options;
 pub use progress::{quiet, Progress};
+pub use queries::{Drift, Link};
 pub use sequence::{EdgeList, Measurement, Sequence};
 
 /// The C library's version, as "major.minor.patch".

@@ -103,6 +103,22 @@ impl<'a> Nodes<'a> {
         }
     }
 
+    /// The name of one row.
+    pub fn name(&self, row: Row) -> Result<Cow<'a, str>> {
+        let mut name = ptr::null();
+        // SAFETY: the library checks the row, and the string lasts while the owner is borrowed.
+        unsafe {
+            check(ffi::dynemb_nodes_pick(self.pointer, 1, &row, &mut name, ptr::null_mut()))?;
+            Ok(text(name))
+        }
+    }
+
+    /// Whether the names of sources and of targets are kept apart.
+    pub fn is_bipartite(&self) -> bool {
+        // SAFETY: the owner is borrowed.
+        unsafe { ffi::dynemb_nodes_bipartite(self.pointer) != 0 }
+    }
+
     /// Every side, by row.
     pub fn sides(&self) -> Result<Vec<Side>> {
         let mut sides = vec![0; self.count()];

@@ -67,6 +67,7 @@ fn features_reach_the_model() -> Result<()> {
 fn queries_follow_the_rings() -> Result<()> {
     let (model, options) = (fitted()?, options());
     assert_eq!(model.embed()?.len(), 40 * model.width());
+    assert_eq!(model.embed_rows(&[39])?, model.embed()?[39 * model.width()..]);
     let scores = model.score(&rows(&model, &[1, 1]), &rows(&model, &[2, 102]), &options)?;
     assert!(scores[1] < 0.5 && 0.5 < scores[0]);
     let (one, among) = (rows(&model, &[1]), rows(&model, &[102, 2]));
@@ -92,6 +93,30 @@ fn an_update_shows_who_traded_places() -> Result<()> {
     );
     model.remove(&five, &options)?;
     assert_eq!(model.nodes().count(), 39);
+    Ok(())
+}
+
+#[test]
+fn a_model_with_no_encoder_does_all_but_vectors() -> Result<()> {
+    let options = Options::new()?.with("model", "none")?;
+    Model::fit(&sequence()?, &options, quiet)?.save(scratch("plain"))?;
+    let mut model = Model::load(scratch("plain"))?;
+    assert_eq!(model.update(Some(&rings(5..6, |id| id)?), &options, quiet)?.taken, 120);
+    assert!(!model.drift(&options)?.flagged.contains(&true));
+    model.remove(&rows(&model, &[3]), &options)?;
+    let scores = model.score(&rows(&model, &[1, 1]), &rows(&model, &[2, 102]), &options)?;
+    assert!(scores[1] < 0.5 && 0.5 < scores[0]);
+    let best = model.predict(Some(&rows(&model, &[101])), None, 1, &options)?[0];
+    assert_eq!(model.nodes().name(best.target)?.len(), 3);
+    assert!(model.embed().unwrap_err().to_string().contains("no vectors"));
+    Ok(())
+}
+
+#[test]
+fn advice_is_spelled_as_a_call() -> Result<()> {
+    let error = fitted()?.find(Side::Source, &["nobody"], &options()).unwrap_err();
+    let advice = r#"`with("unknown", "nan")` or `with("unknown", "new")` allows that"#;
+    assert!(error.to_string().ends_with(advice), "{error}");
     Ok(())
 }
 

@@ -1,0 +1,137 @@
+# What a fitted model can be asked.
+
+width(handle::Handle) = Int(@ccall lib.dynemb_model_width(handle::Opaque)::Int32)
+width(model::Model) = querying(width, model)
+
+"Every node's name, in the order of the columns of [`embed`](@ref)."
+nodes(model::Model) = querying(handle -> node_names(handle, all_rows(handle)), model)
+
+side_names(handle, rows) = Symbol[SIDES[side+1] for side in node_sides(handle, rows)]
+
+"Every node's side: `:source`, or in a bipartite network also `:target`."
+sides(model::Model) = querying(handle -> side_names(handle, all_rows(handle)), model)
+
+"The vectors at the newest snapshot, with a column for each of `names` or of [`nodes`](@ref)."
+function embed(model::Model, names = nothing; side = nothing)
+    querying(model) do handle
+        rows = names === nothing ? all_rows(handle) :
+            find_nodes(handle, C_NULL, names, side_number(side)).rows
+        vectors = Matrix{Float32}(undef, width(handle), length(rows))
+        @checked dynemb_model_embed_rows(
+            handle::Opaque, length(rows)::Int64, rows::Ptr{Int32}, vectors::Ptr{Float32},
+            length(vectors)::Int64)
+        vectors
+    end
+end
+
+"A single node on either side goes with each on the other."
+function find_pairs(handle, settings, sources, targets)
+    from = find_nodes(handle, settings, sources, SOURCE).rows
+    to = find_nodes(handle, settings, targets, TARGET).rows
+    length(from) == length(to) && return from, to
+    length(from) == 1 && return repeat(from, length(to)), to
+    length(to) == 1 && return from, repeat(to, length(from))
+    throw(DimensionMismatch("there are $(length(from)) sources but $(length(to)) targets"))
+end
+
+function scores_by(score!, model, sources, targets, options)
+    consume(make_options(options)) do settings
+        querying(model) do handle
+            from, to = find_pairs(handle, settings, sources, targets)
+            scores = Vector{Float64}(undef, length(from))
+            score!(handle, settings, from, to, scores)
+            scores
+        end
+    end
+end
+
+"For each source and its target, the probability of a link in the next snapshot."
+function score(model::Model, sources, targets; options...)
+    scores_by(model, sources, targets, options) do handle, settings, from, to, scores
+        @checked dynemb_model_score(
+            handle::Opaque, settings::Opaque, length(scores)::Int64, from::Ptr{Int32},
+            to::Ptr{Int32}, scores::Ptr{Float64})
+    end
+end
+
+function limit_top(handle, top::Integer, for_network = false, among = 0)
+    top >= 1 || throw(ArgumentError("top must be at least 1, not $top"))
+    @ccall lib.dynemb_model_limit_top(
+        handle::Opaque, min(top, typemax(Int64))::Int64, for_network::Int32, among::Int64)::Int32
+end
+
+# A spare entry, so that an empty list is never a null pointer, which would mean every node.
+counted(listed::Listed) = length(listed.rows), [listed.rows; Int32(0)]
+counted(::Nothing) = 0, C_NULL
+
+function links_by(predict!, handle, settings, names, top, among, side, progress)
+    asked = names === nothing ? nothing : find_nodes(handle, settings, names, side_number(side))
+    asked_sides = asked === nothing ? Int32[] : node_sides(handle, asked.rows)
+    across = 1 - get(asked_sides, 1, max(side_number(side), SOURCE))
+    allowed = among === nothing ? nothing : find_nodes(handle, settings, among, across)
+    lists = (counted(asked)..., counted(allowed)...)
+    top = limit_top(handle, top, asked === nothing, lists[3])
+    room = top * (asked === nothing ? 1 : lists[1])
+    columns = (Vector{Int32}(undef, room), Vector{Int32}(undef, room), Vector{Float64}(undef, room))
+    found = Ref{Int64}()
+    with_progress(progress) do callback, context
+        @checked dynemb_options_set_progress(settings::Opaque, callback::Opaque, context::Opaque)
+        predict!(handle, settings, top, lists..., columns..., found)
+    end
+    sources, targets, score = resize!.(columns, found[])
+    source, target = node_names(handle, sources, asked), node_names(handle, targets, allowed)
+    links = (; source, target, score)
+    TARGET in asked_sides ? (; links..., side = side_names(handle, sources)) : links
+end
+
+function links_by(predict!, model::Model, names; top = 10, among = nothing, side = nothing,
+                  progress = nothing, options...)
+    consume(make_options(options)) do settings
+        querying(model) do handle
+            links_by(predict!, handle, settings, names, top, among, side, progress)
+        end
+    end
+end
+
+"""
+    predict(model, names = nothing; top = 10, among, side, options...) -> (; source, target, score)
+
+The likeliest links, best first: `top` for each of `names`, or for the whole network. `among` lists
+the possible targets, and `only_new = true` leaves out pairs that were ever linked. If any of
+`names` is on the target side of a bipartite network, a last column gives the side of the first.
+"""
+function predict(model::Model, names = nothing; keywords...)
+    links_by(model, names; keywords...) do handle, settings, top, count, rows, allowed, among,
+                                           sources, targets, scores, found
+        @checked dynemb_model_predict(
+            handle::Opaque, settings::Opaque, top::Int32, count::Int64, rows::Ptr{Int32},
+            allowed::Int64, among::Ptr{Int32}, sources::Ptr{Int32}, targets::Ptr{Int32},
+            scores::Ptr{Float64}, length(scores)::Int64, found::Ref{Int64})
+    end
+end
+
+"The nodes whose structure is most like that of `name`, as `(; node, similarity)`."
+function similar(model::Model, name; top = 10, side = nothing)
+    querying(model) do handle
+        row = only(find_nodes(handle, C_NULL, name, side_number(side)).rows)
+        most = limit_top(handle, top)
+        rows, values, found = Vector{Int32}(undef, most), Vector{Float64}(undef, most), Ref{Int32}()
+        @checked dynemb_model_similar(
+            handle::Opaque, row::Int32, most::Int32, rows::Ptr{Int32}, values::Ptr{Float64},
+            found::Ref{Int32})
+        (; node = node_names(handle, rows[1:found[]]), similarity = values[1:found[]])
+    end
+end
+
+"How much each node changed in the newest closed snapshot: `(; node, snapshot, score, flagged)`."
+function drift(model::Model; options...)
+    querying(model) do handle
+        rows, number = all_rows(handle), Ref{Int64}()
+        score, flags = Vector{Float64}(undef, length(rows)), Base.similar(rows)
+        @checked dynemb_model_drift(
+            handle::Opaque, make_options(options)::Opaque, score::Ptr{Float64},
+            flags::Ptr{Int32}, length(rows)::Int64, number::Ref{Int64})
+        snapshot = fill(number[], length(rows))
+        (; node = node_names(handle, rows), snapshot, score, flagged = flags .!= 0)
+    end
+end

@@ -18,7 +18,7 @@ AS_INSTALLED = env PATH="$(STAGE)/bin:$(dir $(PYTHON)):$(dir $(JULIA)):$$PATH" M
 CRATE := --quiet --manifest-path src/rust/Cargo.toml
 JOB_CRATE := --quiet --manifest-path tests/bindings/Cargo.toml
 
-.PHONY: binding-tools stage check-bindings check-python check-wheel check-julia check-rust \
+.PHONY: binding-tools stage check-bindings check-python check-julia check-rust \
         check-agreement check-docs lint-python lint-rust binding-jobs bench-bindings
 
 binding-tools: $(TOOLS)/python/ready $(JULIA)
@@ -32,20 +32,15 @@ $(TOOLS)/julia/bin/julia:
 	$(if $(shell command -v micromamba),,$(error Put julia on the PATH, or micromamba to fetch it))
 	micromamba create --quiet --yes --prefix $(TOOLS)/julia --channel conda-forge 'julia=1.12'
 
-stage: all $(TOOLS)/python/ready
+stage: all wheel $(TOOLS)/python/ready
 	$(MAKE) install PREFIX=$(STAGE) DESTDIR= LDCONFIG=true
-	rm -rf $(STAGE)/wheel $(STAGE)/python src/python/build
-	MAKEFLAGS= BUILD=$(BUILD) $(PYTHON) -m pip wheel --quiet --no-deps --no-build-isolation \
-	    --wheel-dir $(STAGE)/wheel src/python/
-	$(PYTHON) -m zipfile --extract $(STAGE)/wheel/*.whl $(STAGE)/python
+	rm -rf $(STAGE)/python
+	$(PYTHON) -m zipfile --extract $(WHEEL) $(STAGE)/python
 
-check-bindings: check-python check-wheel check-julia check-rust check-agreement lint-python lint-rust
+check-bindings: check-python check-julia check-rust check-agreement lint-python lint-rust
 
 check-python: stage
 	$(AS_INSTALLED) pytest --quiet -p no:cacheprovider -W error src/python/tests tests/bindings
-
-check-wheel: stage
-	MAKEFLAGS= sh tests/package/python_ways_in.sh $(STAGE)/wheel/*.whl
 
 check-julia: stage $(JULIA)
 	$(AS_INSTALLED) julia --optimize=0 --threads=2 src/julia/test/runtests.jl
@@ -77,3 +72,5 @@ check-docs: stage $(JULIA)
 	$(BUILD)/dynemb options --markdown | diff docs/options.md - || { echo "Run make docs."; false; }
 	sh examples/demo.sh $(BUILD) >/dev/null
 	$(AS_INSTALLED) python tests/package/run_docs.py $(BUILD) $(PAGES)
+
+include src/python/wheel.mk

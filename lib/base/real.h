@@ -15,9 +15,10 @@ typedef float real;
 
 /* Compiles a function for the baseline, for AVX2 with FMA and for AVX-512; the loader picks one.
  * Only what is inlined into it benefits, so mark its helpers INLINED. Use it on definitions alone.
- */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 && \
-    !defined(__SANITIZE_THREAD__)
+ * Builds for checks do without, and so compile faster and run the baseline. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 &&       \
+    defined(__OPTIMIZE__) && !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__) && \
+    !defined(DYNEMB_FLOAT64)
 #define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define VECTORISED

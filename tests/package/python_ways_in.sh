@@ -1,8 +1,8 @@
 #!/bin/sh
-# Runs the main job from the wheel, and from the Git repository's last commit, in a new virtual
-# environment outside the checkout. Usage: python_ways_in.sh WHEEL
+# Runs the main job from the wheel, from `python -m build` and from the Git repository's last commit,
+# in a new virtual environment outside the checkout. Usage: python_ways_in.sh WHEEL PYTHON_WITH_BUILD
 set -eu
-wheel=$1 checkout=$PWD
+wheel=$1 builder=$2 checkout=$PWD
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 trap 'exit 1' INT TERM
@@ -17,15 +17,23 @@ assert len(model.embed()) == 23 and len(model.predict()) == 10
 libraries = [line for line in open("/proc/self/maps") if "libdynemb" in line]
 assert libraries and all(sys.prefix in line for line in libraries)
 END
+    venv/bin/pip uninstall --quiet --yes dynemb 2>/dev/null
 }
 
 echo "ways in: the wheel"
+case $wheel in *-py3-none-manylinux_*) ;; *) exit 1 ;; esac
+test "$(python3 -m zipfile --list "$wheel" | grep -c 'licenses/LICENSE')" = 4
 python3 -m venv venv
 venv/bin/pip install --quiet --no-compile "$wheel"
 runs_the_main_job
-venv/bin/pip uninstall --quiet --yes dynemb 2>/dev/null
+
+export BUILD=build CFLAGS=-O0 # optimising only costs time here
+
+echo "ways in: python -m build"
+"$builder" -m build --outdir dist "$checkout/src/python" >log 2>&1 || { cat log; exit 1; }
+venv/bin/pip install --quiet dist/*.whl
+runs_the_main_job
 
 echo "ways in: pip, from Git"
-BUILD=build CFLAGS=-O0 venv/bin/pip install --quiet --no-cache-dir \
-    "git+file://$checkout#subdirectory=src/python"
+venv/bin/pip install --quiet --no-cache-dir "git+file://$checkout#subdirectory=src/python"
 runs_the_main_job

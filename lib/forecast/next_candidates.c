@@ -1,0 +1,177 @@
+/* The ways of drawing are independent, so a node is missed only if each of them misses it. Most are
+ * systematic: they lay the nodes' chances end to end, and take those at evenly spaced points. */
+#include "forecast/next_candidates.h"
+
+enum { PARTNERS_WALKED = 128 };
+
+typedef struct {
+    candidates *drawn;
+    const reach *from;
+    const uint8_t *sides;
+    const candidate_plan *plan;
+    const growing_array *targets;
+    bool is_from_target_side;
+    float per_path, per_follow; /* the chance for each unit of those marks */
+    float of_partner, of_any;   /* the chance of each */
+    int32_t oldest_walked;      /* of the source's pairs */
+    int32_t latest, newest;     /* entries of the ring that are in use, and that are certain */
+} drawing;
+
+static void take(drawing *state, int32_t node) {
+    candidates *drawn = state->drawn;
+    if (drawn->count == MAX_CANDIDATES ||
+        !is_possible_event(state->from->past, state->sides, state->from->source, node)) {
+        return;
+    }
+    uint32_t slot = ((uint32_t)node * 0x9e3779b1U >> 16) % COUNT_OF(drawn->slots);
+    for (; drawn->slots[slot] != 0; slot = (slot + 1) % COUNT_OF(drawn->slots)) {
+        if (drawn->slots[slot] == node + 1) {
+            return;
+        }
+    }
+    drawn->slots[slot] = node + 1;
+    drawn->nodes[drawn->count++] = node;
+}
+
+INLINED float path_mark(const reach *from, int32_t entry) {
+    return from->paths[entry].two[STEP_RECENT];
+}
+
+INLINED float follow_mark(const reach *from, int32_t entry) {
+    return from->marks[entry].follows[FOLLOWS_ANY_AT_ONCE] +
+           from->marks[entry].follows[FOLLOWS_ANY_SOON];
+}
+
+INLINED float chance_in_reach(const drawing *state, int32_t entry) {
+    const reach *from = state->from;
+    float chance = state->plan->ties * from->marks[entry].tie_rank +
+                   state->plan->recent * from->marks[entry].recent_rank +
+                   state->per_path * path_mark(from, entry) +
+                   state->per_follow * follow_mark(from, entry);
+    return chance < 1 ? chance : 1;
+}
+
+INLINED void draw_in_reach(drawing *state, random_stream *random) {
+    const float least = 1e-30F;
+    const reach *from = state->from;
+    float paths = 0;
+    float follows = 0;
+    for (int32_t entry = 1; entry <= from->count; entry++) {
+        paths += path_mark(from, entry);
+        follows += follow_mark(from, entry);
+    }
+    /* Two steps in a bipartite network end on the wrong side. */
+    state->per_path = paths > least && !from->past->bipartite ? state->plan->two_steps / paths : 0;
+    state->per_follow = follows > least ? state->plan->follows / follows : 0;
+    double covered = random_unit(random);
+    for (int32_t entry = 1; entry <= from->count; entry++) {
+        covered += chance_in_reach(state, entry);
+        if (covered >= 1) {
+            covered -= 1;
+            take(state, from->nodes[entry]);
+        }
+    }
+}
+
+/* The ties hold all partners unless they are full. */
+static void draw_partners(drawing *state, random_stream *random) {
+    const history *past = state->from->past;
+    int32_t source = state->from->source;
+    const role_record *role = history_role(past, source, SENDER);
+    if (history_node(past, source)->ties.count < MAX_TIES || role->partners == 0) {
+        return;
+    }
+    int32_t walked = min32(role->partners, PARTNERS_WALKED);
+    state->of_partner = fminf(1, state->plan->partners / (float)walked);
+    double covered = random_unit(random);
+    for (int32_t pair = role->newest_pair; pair >= 0 && walked-- > 0;
+         pair = history_next_pair(past, pair, source, SENDER)) {
+        state->oldest_walked = pair;
+        covered += state->of_partner;
+        if (covered >= 1) {
+            covered -= 1;
+            take(state, pair_partner(history_pair(past, pair), source));
+        }
+    }
+}
+
+INLINED int32_t latest_target(const history *past, int32_t age) {
+    return past->latest[(past->latest_count - 1 - age) % LATEST_EVENTS];
+}
+
+static void draw_in_network(drawing *state, random_stream *random) {
+    const history *past = state->from->past;
+    for (int32_t age = 0; age < state->newest; age++) {
+        take(state, latest_target(past, age));
+    }
+    for (int32_t i = 0; state->latest > 0 && i < state->plan->latest; i++) {
+        take(state, past->latest[random_below(random, state->latest)]);
+    }
+    bool has_either_end = !past->directed && !past->bipartite;
+    for (int32_t i = 0; i < state->plan->popular; i++) {
+        const pair_record *pair =
+            history_pair(past, (int32_t)random_below(random, past->pairs.count));
+        take(state,
+             pair->ends[has_either_end ? random_below(random, 2) : !state->is_from_target_side]);
+    }
+    const int32_t *targets = state->targets->data;
+    double stride = fmax(1, (double)state->targets->count / state->plan->any);
+    state->of_any = (float)(1 / stride);
+    double first = stride > 1 ? stride * random_unit(random) : 0;
+    for (int32_t i = 0; first + i * stride < (double)state->targets->count; i++) {
+        take(state, targets[(int64_t)(first + i * stride)]);
+    }
+}
+
+/* log(1 - share), for a share that is drawn again and again. */
+INLINED float log_of_missing(float share) {
+    return -log_of_1_plus(share / (1.000001F - (share < 1 ? share : 1)));
+}
+
+INLINED float chance_of(const drawing *state, int32_t node) {
+    const history *past = state->from->past;
+    bool is_newest = false;
+    for (int32_t age = 0; age < state->newest; age++) {
+        is_newest |= latest_target(past, age) == node;
+    }
+    float missed =
+        (1 - chance_in_reach(state, reach_entry(state->from, node))) * (1 - state->of_any);
+    if (is_newest || missed <= 0) {
+        return 1;
+    }
+    if (state->of_partner > 0 &&
+        history_find(past, state->from->source, node).forward >= state->oldest_walked) {
+        missed *= 1 - state->of_partner;
+    }
+    float ends = (float)past->pairs.count * (past->directed || past->bipartite ? 1.0F : 2.0F);
+    float of_pairs = (float)history_role(past, node, RECEIVER)->partners / ends;
+    float of_latest =
+        (float)((const int32_t *)past->latest_counts.data)[node] / (float)max32(1, state->latest);
+    missed *= (float)real_exp((float)state->plan->popular * log_of_missing(of_pairs) +
+                              (float)state->plan->latest * log_of_missing(of_latest));
+    return 1 - missed > state->of_any ? 1 - missed : state->of_any;
+}
+
+VECTORISED void candidates_draw(candidates *drawn, const reach *from, const uint8_t *sides,
+                                const candidate_plan *plan, random_stream random) {
+    const history *past = from->past;
+    drawing state = {drawn, from, sides, plan, .targets = known_targets(past, sides, from->source)};
+    drawn->count = 0;
+    if (past->pairs.count == 0) {
+        return;
+    }
+    memset(drawn->slots, 0, sizeof drawn->slots);
+    state.is_from_target_side = past->bipartite && state.targets == &past->members[0];
+    state.latest = (int32_t)min64(past->latest_count, LATEST_EVENTS);
+    state.newest = min32(state.latest, plan->newest);
+    draw_in_reach(&state, &random);
+    draw_partners(&state, &random);
+    draw_in_network(&state, &random);
+    for (int32_t i = 0; history_is_large(past) && i < drawn->count; i++) {
+        history_prefetch_node(past, drawn->nodes[i]);
+        __builtin_prefetch((const int32_t *)past->latest_counts.data + drawn->nodes[i]);
+    }
+    for (int32_t i = 0; i < drawn->count; i++) {
+        drawn->chances[i] = chance_of(&state, drawn->nodes[i]);
+    }
+}

@@ -1,0 +1,53 @@
+/* A bounded sample of the nodes that a source may go to next, each with the chance that it was
+ * drawn. Dividing by those chances turns a sum over the sample into an estimate of the sum over all
+ * known targets (Horvitz and Thompson, JASA 1952). Training and the normaliser both rest on that.
+ */
+#ifndef DYNEMB_FORECAST_NEXT_CANDIDATES_H
+#define DYNEMB_FORECAST_NEXT_CANDIDATES_H
+
+#include "forecast/reach.h"
+
+enum { MAX_CANDIDATES = 512 };
+
+/* How much is drawn in each way. */
+typedef struct {
+    float ties, recent;       /* the one of rank r is drawn with a chance of this / r */
+    float two_steps, follows; /* draws in proportion to those marks of the reach */
+    float partners;           /* draws among the source's newest pairs */
+    int32_t newest;           /* the targets of this many of the last events, for certain */
+    int32_t latest;           /* draws among the targets of the latest events */
+    int32_t popular;          /* draws in proportion to a target's pairs */
+    float any;                /* draws among all targets */
+} candidate_plan;
+
+typedef struct {
+    int32_t count;
+    int32_t nodes[MAX_CANDIDATES]; /* each once */
+    float chances[MAX_CANDIDATES];
+    int32_t slots[2 * MAX_CANDIDATES]; /* a hash set of 1 + node */
+} candidates;
+
+/* Whether an event could go from the source to the target. `sides` is read only if the history is
+ * bipartite. A negative source is then on side 0, and a negative target on the side that fits. */
+INLINED bool is_possible_event(const history *past, const uint8_t *sides, int32_t source,
+                               int32_t target) {
+    if (target < 0) {
+        return true;
+    }
+    if (past->bipartite) {
+        return sides[target] != (source >= 0 ? sides[source] : 0);
+    }
+    return past->directed || source != target;
+}
+
+/* The nodes with events among which a source's targets are. */
+INLINED const growing_array *known_targets(const history *past, const uint8_t *sides,
+                                           int32_t source) {
+    return &past->members[past->bipartite && (source < 0 || sides[source] == 0)];
+}
+
+/* For the source that `from` was moved to. Cost: O(MAX_REACH + the plan's draws). */
+void candidates_draw(candidates *drawn, const reach *from, const uint8_t *sides,
+                     const candidate_plan *plan, random_stream random);
+
+#endif

@@ -1,0 +1,157 @@
+/* Takes events into a forecaster. The history is stopped just before some of them, so that a head
+ * can describe what was known then. */
+#include "forecast/state.h"
+
+/* Fewer examples wait for the next update, unless it was asked for without events. */
+enum { FEWEST_EXAMPLES = 32 };
+
+typedef struct {
+    forecaster *f;
+    const forecast_context *context;
+    const edge_row *events;
+    int64_t count;
+    int64_t taken; /* into the history so far */
+    progress_sink progress;
+    example_scratch *scratch;
+} replay;
+
+/* Takes the events before number `end`. A fit makes room as it goes, since room for the worst case
+ * is several times what it will use; later calls have made it already, and cannot fail here. */
+static dynemb_status advance(replay *run, int64_t end) {
+    enum { EVENTS_AT_ONCE = 1024, EVENTS_PER_REPORT = 1 << 18 };
+    forecaster *f = run->f;
+    dynemb_status status = DYNEMB_OK;
+    while (status == DYNEMB_OK && run->taken < end) {
+        int64_t count = min64(end - run->taken, EVENTS_AT_ONCE);
+        if (!f->is_fitted) {
+            status = history_reserve(&f->past, run->context->nodes, count);
+        }
+        if (status == DYNEMB_OK) {
+            history_observe(&f->past, run->context->time, run->events + run->taken, count, NULL);
+            run->taken += count;
+        }
+        if (status == DYNEMB_OK && run->taken % EVENTS_PER_REPORT < count) {
+            status = progress_report(run->progress, "history", run->taken, run->count);
+        }
+    }
+    return status;
+}
+
+/* Takes an example of an event that is yet to be taken, if the history is all before it. */
+static void take_example(const replay *run, int64_t number, matrix vectors) {
+    forecaster *f = run->f;
+    const edge_row *event = &run->events[number];
+    double time = history_time(run->context->time, event->time);
+    if (f->past.events == 0 || time <= f->past.newest ||
+        !is_possible_event(&f->past, run->context->sides, event->source, event->target)) {
+        return;
+    }
+    random_stream random = forecaster_random(f, FOR_NEXT_EXAMPLE, f->past.events);
+    next_head_add_example(&f->next, run->scratch, &f->past, run->context->sides, vectors,
+                          event->source, event->target, time,
+                          random_branch(random, next_head_waiting(&f->next)));
+}
+
+/* The newest that have seen nothing from `time` on, or none. */
+static matrix vectors_before(const past_vectors *earlier, int32_t count, double time) {
+    matrix vectors = {0};
+    for (int32_t i = 0; i < count && earlier[i].time <= time; i++) {
+        vectors = earlier[i].vectors;
+    }
+    return vectors;
+}
+
+/* The first of the events that tie with `number`, among those not yet taken. */
+static int64_t first_of_time(const replay *run, int64_t number) {
+    int64_t first = run->taken;
+    while (first < number && run->events[first].time < run->events[number].time) {
+        first++;
+    }
+    return first;
+}
+
+static dynemb_status replay_with_examples(replay *run, example_choice choice,
+                                          const past_vectors *earlier, int32_t earlier_count) {
+    enum { EXAMPLES_PER_REPORT = 4096 };
+    dynemb_status status = DYNEMB_OK;
+    for (int64_t i = 0; status == DYNEMB_OK && i < choice.count; i++) {
+        int64_t number = choice.first + (int64_t)((double)i * choice.stride);
+        status = advance(run, first_of_time(run, number));
+        if (status == DYNEMB_OK) {
+            take_example(run, number,
+                         vectors_before(earlier, earlier_count, run->events[number].time));
+        }
+        if (status == DYNEMB_OK && (i + 1) % EXAMPLES_PER_REPORT == 0) {
+            status = progress_report(run->progress, "history", run->taken, run->count);
+        }
+    }
+    return status == DYNEMB_OK ? advance(run, run->count) : status;
+}
+
+dynemb_status forecaster_update(forecaster *f, const forecast_context *context,
+                                const edge_row *events, int64_t count, const past_vectors *earlier,
+                                int32_t earlier_count, thread_team *team, progress_sink progress) {
+    if (!f->is_fitted) {
+        history_begin(&f->past, context->directed, context->bipartite, context->time, events,
+                      count);
+    }
+    replay run = {f, context, events, count,
+                  .progress = f->is_fitted ? (progress_sink){0} : progress};
+    example_choice choice = next_head_choose(&f->past, count);
+    int64_t most_examples = next_head_waiting(&f->next) + choice.count;
+    bool learns = !f->is_fitted || count == 0 || most_examples >= FEWEST_EXAMPLES;
+
+    memory_pool pool = {0};
+    run.scratch = pool_take(&pool, choice.count > 0, sizeof *run.scratch);
+    perceptron_trainer trainer = {0};
+    if (learns) {
+        trainer = perceptron_trainer_take(&pool, f->next.network.shape, most_examples);
+    }
+    dynemb_status status = pool_status(&pool);
+    if (status == DYNEMB_OK) {
+        status = next_head_reserve(&f->next, choice.count);
+    }
+    if (status == DYNEMB_OK && f->is_fitted) {
+        status = history_reserve(&f->past, context->nodes, count);
+    }
+
+    if (status == DYNEMB_OK) {
+        status = replay_with_examples(&run, choice, earlier, earlier_count);
+    }
+    if (status == DYNEMB_OK && learns) {
+        status = next_head_learn(&f->next, &trainer,
+                                 forecaster_random(f, FOR_NEXT_TRAINING, f->next.learned), team,
+                                 run.progress);
+    }
+    f->is_fitted |= status == DYNEMB_OK;
+    pool_release(&pool);
+    return status;
+}
+
+dynemb_status forecaster_observe(forecaster *f, const forecast_context *context,
+                                 const edge_row *events, int64_t count) {
+    replay run = {f, context, events, .count = count};
+    int64_t most_examples = next_head_most_observed(&f->next, count);
+    memory_pool pool = {0};
+    if (most_examples > 0) {
+        run.scratch = pool_take(&pool, 1, sizeof *run.scratch);
+    }
+    dynemb_status status = pool_status(&pool);
+    if (status == DYNEMB_OK) {
+        status = next_head_reserve(&f->next, most_examples);
+    }
+    if (status == DYNEMB_OK) {
+        status = history_reserve(&f->past, context->nodes, count);
+    }
+    while (status == DYNEMB_OK && run.taken < count) {
+        int64_t passed = min64(next_head_events_to_pass(&f->next), count - run.taken);
+        if (passed == 0) {
+            take_example(&run, run.taken, context->vectors);
+            passed = 1;
+        }
+        status = advance(&run, run.taken + passed);
+        f->next.passed_over += passed;
+    }
+    pool_release(&pool);
+    return status;
+}

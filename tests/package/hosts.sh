@@ -25,5 +25,5 @@ env -i PATH=/usr/sbin:/usr/bin chroot "$debian" sh -ec 'cd /job && python3 -m ve
 echo "hosts: conda, with MKL"
 [ -x "$conda/bin/python" ] || micromamba create --quiet --yes --prefix "$conda" \
     --channel conda-forge python pip numpy pandas 'libblas=*=*mkl'
-"$conda/bin/python" -m pip install --quiet --force-reinstall --no-deps "$wheel"
+"$conda/bin/python" -m pip install --quiet --root-user-action ignore --force-reinstall --no-deps "$wheel"
 timeout -s KILL 300 "$conda/bin/python" tests/package/beside_mkl.py "$build"

@@ -9,7 +9,7 @@ FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-r
 FUZZ_ARGUMENTS_table := -max_len=1200 -len_control=10 -dict=$(CURDIR)/tests/fuzz/text.dict
 FUZZ_ARGUMENTS_date := -max_len=80 -dict=$(CURDIR)/tests/fuzz/text.dict
 FUZZ_ARGUMENTS_model := -max_len=200000 $(CURDIR)/tests/stored
-THREAD_TEST := tests/reliability/test_threads
+THREAD_TESTS := reliability/test_threads base/test_access_lock
 
 .PHONY: fuzz fuzzers tsan check-blas coverage
 
@@ -39,8 +39,8 @@ $(BUILD)/tests/reliability/test_allocation: $(BUILD)/obj/tests/reliability/test_
 
 tsan:
 	@TSAN_OPTIONS="halt_on_error=1 die_after_fork=0" \
-	    $(MAKE) --no-print-directory BUILD=$(BUILD)/tsan CFLAGS="-O1 -g -fsanitize=thread" \
-	    $(BUILD)/tsan/$(THREAD_TEST).run
+	    $(MAKE) --no-print-directory BUILD=$(BUILD)/tsan CFLAGS="-O1 -g1 -fsanitize=thread" \
+	    $(THREAD_TESTS:%=$(BUILD)/tsan/tests/%.run)
 
 # With no name, the library takes the widest set that the processor has.
 check-blas: $(BUILD)/tests/math/test_blas $(BUILD)/tests/math/test_logistic

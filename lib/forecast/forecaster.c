@@ -1,4 +1,5 @@
 /* A forecaster's life, apart from taking events (replay.c). */
+#include "forecast/period_plan.h"
 #include "forecast/state.h"
 
 #include <stdlib.h>
@@ -9,7 +10,8 @@ forecaster *forecaster_create(int64_t seed) {
         return NULL;
     }
     f->seed = seed;
-    if (next_head_begin(&f->next, forecaster_random(f, FOR_NEXT_WEIGHTS, 0)) != DYNEMB_OK) {
+    if (next_head_begin(&f->next, forecaster_random(f, FOR_NEXT_WEIGHTS, 0)) != DYNEMB_OK ||
+        period_head_create(&f->period, forecaster_random(f, FOR_PERIOD_WEIGHTS, 0)) != DYNEMB_OK) {
         forecaster_free(f);
         return NULL;
     }
@@ -20,6 +22,7 @@ void forecaster_free(forecaster *f) {
     if (f != NULL) {
         history_release(&f->past);
         next_head_release(&f->next);
+        period_head_release(&f->period);
         free(f);
     }
 }
@@ -41,6 +44,12 @@ dynemb_status forecaster_without(const forecaster *f, const forecast_context *af
     if (status == DYNEMB_OK) {
         status = next_head_copy(&f->next, &made->next);
     }
+    if (status == DYNEMB_OK) {
+        double kept_share =
+            (double)(made->past.pairs.count + 1) / (double)(f->past.pairs.count + 1);
+        status = period_head_copy(&made->period, &f->period, kept_share);
+        favourites_choose(&made->favourites, &made->past);
+    }
     if (status != DYNEMB_OK) {
         forecaster_free(made);
         return status;
@@ -53,6 +62,8 @@ void forecaster_store(const forecaster *f, archive *store) {
     archive_put_integer(store, "forecaster.seed", f->seed);
     history_store(&f->past, store);
     next_head_store(&f->next, store);
+    period_head_store(&f->period, store);
+    favourites_store(&f->favourites, store);
 }
 
 forecaster *forecaster_restore(archive *store, const forecast_context *context) {
@@ -65,6 +76,8 @@ forecaster *forecaster_restore(archive *store, const forecast_context *context) 
     f->is_fitted = true;
     history_restore(&f->past, store, context->directed, context->bipartite, context->nodes);
     next_head_restore(&f->next, store);
+    period_head_restore(&f->period, store, context->nodes);
+    favourites_restore(&f->favourites, store, context->nodes);
     if (store->status != DYNEMB_OK) {
         forecaster_free(f);
         return NULL;
@@ -73,5 +86,6 @@ forecaster *forecaster_restore(archive *store, const forecast_context *context) 
 }
 
 int64_t forecaster_memory(int64_t nodes, int64_t events, int64_t distinct_pairs) {
-    return history_memory(nodes, distinct_pairs) + next_head_memory(events);
+    return history_memory(nodes, distinct_pairs) + next_head_memory(events) +
+           period_plan_memory(events);
 }

@@ -72,4 +72,39 @@ dynemb_status forecaster_score_next(const forecaster *f, const forecast_context 
                                     int64_t count, const int32_t *sources, const int32_t *targets,
                                     double *scores, thread_team *team);
 
+/* The probability that each pair links within one period from context->now. It is strictly between
+ * 0 and 1, but 0 for a loop or a pair within one side. */
+dynemb_status forecaster_score(const forecaster *f, const forecast_context *context, int64_t count,
+                               const int32_t *sources, const int32_t *targets, double *scores,
+                               thread_team *team);
+
+typedef struct {
+    int32_t top;   /* at least 1 */
+    bool only_new; /* leaves out pairs that were ever linked */
+    bool next;     /* asks about the next event, at the tick `at`, and not the next period */
+    double at;
+    const int32_t *among; /* the known nodes that may be targets, or NULL for all */
+    int64_t among_count;
+} forecast_query;
+
+/* Pairs, best first, with the scores that they get when asked about. */
+typedef struct {
+    int32_t *sources, *targets;
+    double *scores;
+    int64_t count;
+} forecast_list;
+
+/* The best targets of each node in turn. The list's arrays hold count x top entries. A negative
+ * node is on the side ~node & 1 of a bipartite network. */
+dynemb_status forecaster_top_of_nodes(const forecaster *f, const forecast_context *context,
+                                      forecast_query query, int64_t count, const int32_t *nodes,
+                                      forecast_list *list, thread_team *team,
+                                      progress_sink progress);
+
+/* The best pairs of the whole network for the next period, each once. The list's arrays hold `top`
+ * entries. */
+dynemb_status forecaster_top_of_network(const forecaster *f, const forecast_context *context,
+                                        forecast_query query, forecast_list *list,
+                                        thread_team *team, progress_sink progress);
+
 #endif

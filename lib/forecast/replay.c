@@ -1,5 +1,6 @@
 /* Takes events into a forecaster. The history is stopped just before some of them, so that a head
  * can describe what was known then. */
+#include "forecast/period_plan.h"
 #include "forecast/state.h"
 
 /* Fewer examples wait for the next update, unless it was asked for without events. */
@@ -13,22 +14,56 @@ typedef struct {
     int64_t taken; /* into the history so far */
     progress_sink progress;
     example_scratch *scratch;
+    period_plan *plan; /* NULL when observing */
+    const past_vectors *earlier;
+    int32_t earlier_count;
 } replay;
+
+enum { EVENTS_AT_ONCE = 1024 };
+
+/* The newest that have seen nothing from `time` on, or none. */
+static matrix vectors_before(const replay *run, double time) {
+    matrix vectors = {0};
+    for (int32_t i = 0; i < run->earlier_count && run->earlier[i].time <= time; i++) {
+        vectors = run->earlier[i].vectors;
+    }
+    return vectors;
+}
+
+/* Lets the period head learn from a window that starts here. Returns where its next one starts. */
+static int64_t visit_window(const replay *run) {
+    const period_window *window = run->plan != NULL ? period_next_window(run->plan) : NULL;
+    if (window != NULL && window->events == run->events + run->taken) {
+        period_visit(run->plan, vectors_before(run, window->origin));
+        window = period_next_window(run->plan);
+    }
+    return window != NULL ? window->events - run->events : run->count;
+}
+
+static void take_events(replay *run, int64_t count) {
+    event_effect effects[EVENTS_AT_ONCE];
+    history_observe(&run->f->past, run->context->time, run->events + run->taken, count, effects);
+    for (int64_t i = 0; i < count; i++) {
+        if (effects[i].is_first_in_period) {
+            level_count(run->f->period.level, effects[i].period, effects[i].ends_were_known);
+        }
+    }
+    run->taken += count;
+}
 
 /* Takes the events before number `end`. A fit makes room as it goes, since room for the worst case
  * is several times what it will use; later calls have made it already, and cannot fail here. */
 static dynemb_status advance(replay *run, int64_t end) {
-    enum { EVENTS_AT_ONCE = 1024, EVENTS_PER_REPORT = 1 << 18 };
+    enum { EVENTS_PER_REPORT = 1 << 18 };
     forecaster *f = run->f;
     dynemb_status status = DYNEMB_OK;
     while (status == DYNEMB_OK && run->taken < end) {
-        int64_t count = min64(end - run->taken, EVENTS_AT_ONCE);
+        int64_t count = min64(min64(end, visit_window(run)) - run->taken, EVENTS_AT_ONCE);
         if (!f->is_fitted) {
             status = history_reserve(&f->past, run->context->nodes, count);
         }
         if (status == DYNEMB_OK) {
-            history_observe(&f->past, run->context->time, run->events + run->taken, count, NULL);
-            run->taken += count;
+            take_events(run, count);
         }
         if (status == DYNEMB_OK && run->taken % EVENTS_PER_REPORT < count) {
             status = progress_report(run->progress, "history", run->taken, run->count);
@@ -52,15 +87,6 @@ static void take_example(const replay *run, int64_t number, matrix vectors) {
                           random_branch(random, next_head_waiting(&f->next)));
 }
 
-/* The newest that have seen nothing from `time` on, or none. */
-static matrix vectors_before(const past_vectors *earlier, int32_t count, double time) {
-    matrix vectors = {0};
-    for (int32_t i = 0; i < count && earlier[i].time <= time; i++) {
-        vectors = earlier[i].vectors;
-    }
-    return vectors;
-}
-
 /* The first of the events that tie with `number`, among those not yet taken. */
 static int64_t first_of_time(const replay *run, int64_t number) {
     int64_t first = run->taken;
@@ -70,16 +96,14 @@ static int64_t first_of_time(const replay *run, int64_t number) {
     return first;
 }
 
-static dynemb_status replay_with_examples(replay *run, example_choice choice,
-                                          const past_vectors *earlier, int32_t earlier_count) {
+static dynemb_status replay_with_examples(replay *run, example_choice choice) {
     enum { EXAMPLES_PER_REPORT = 4096 };
     dynemb_status status = DYNEMB_OK;
     for (int64_t i = 0; status == DYNEMB_OK && i < choice.count; i++) {
         int64_t number = choice.first + (int64_t)((double)i * choice.stride);
         status = advance(run, first_of_time(run, number));
         if (status == DYNEMB_OK) {
-            take_example(run, number,
-                         vectors_before(earlier, earlier_count, run->events[number].time));
+            take_example(run, number, vectors_before(run, run->events[number].time));
         }
         if (status == DYNEMB_OK && (i + 1) % EXAMPLES_PER_REPORT == 0) {
             status = progress_report(run->progress, "history", run->taken, run->count);
@@ -95,8 +119,15 @@ dynemb_status forecaster_update(forecaster *f, const forecast_context *context,
         history_begin(&f->past, context->directed, context->bipartite, context->time, events,
                       count);
     }
-    replay run = {f, context, events, count,
-                  .progress = f->is_fitted ? (progress_sink){0} : progress};
+    period_plan plan = {0};
+    replay run = {f,
+                  context,
+                  events,
+                  count,
+                  .progress = f->is_fitted ? (progress_sink){0} : progress,
+                  .plan = &plan,
+                  .earlier = earlier,
+                  .earlier_count = earlier_count};
     example_choice choice = next_head_choose(&f->past, count);
     int64_t most_examples = next_head_waiting(&f->next) + choice.count;
     bool learns = !f->is_fitted || count == 0 || most_examples >= FEWEST_EXAMPLES;
@@ -114,15 +145,24 @@ dynemb_status forecaster_update(forecaster *f, const forecast_context *context,
     if (status == DYNEMB_OK && f->is_fitted) {
         status = history_reserve(&f->past, context->nodes, count);
     }
+    if (status == DYNEMB_OK) {
+        status = period_plan_make(&plan, &f->period, &f->past, context, events, count,
+                                  forecaster_random(f, FOR_PERIOD_LEARNING, 0), team);
+    }
 
     if (status == DYNEMB_OK) {
-        status = replay_with_examples(&run, choice, earlier, earlier_count);
+        status = replay_with_examples(&run, choice);
     }
     if (status == DYNEMB_OK && learns) {
         status = next_head_learn(&f->next, &trainer,
                                  forecaster_random(f, FOR_NEXT_TRAINING, f->next.learned), team,
                                  run.progress);
     }
+    if (status == DYNEMB_OK && !plan.is_idle) {
+        period_finish(&plan);
+        favourites_choose(&f->favourites, &f->past);
+    }
+    period_plan_release(&plan);
     f->is_fitted |= status == DYNEMB_OK;
     pool_release(&pool);
     return status;

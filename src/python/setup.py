@@ -58,5 +58,9 @@ class AnyPythonWheel(bdist_wheel):
 setup(
     version=subprocess.check_output([*MAKE, "version"], text=True).strip(),
     distclass=PlatformDistribution,
-    cmdclass={"build_py": BuildWithLibrary, "sdist": SourcesWithLibrary, "bdist_wheel": AnyPythonWheel},
+    cmdclass={
+        "build_py": BuildWithLibrary,
+        "sdist": SourcesWithLibrary,
+        "bdist_wheel": AnyPythonWheel,
+    },
 )

@@ -14,7 +14,7 @@ typedef struct {
     float per_path, per_follow; /* the chance for each unit of those marks */
     float of_partner, of_any;   /* the chance of each */
     int32_t oldest_walked;      /* of the source's pairs */
-    int32_t latest, newest;     /* entries of the ring that are in use, and that are certain */
+
 } drawing;
 
 static void take(drawing *state, int32_t node) {
@@ -95,18 +95,32 @@ static void draw_partners(drawing *state, random_stream *random) {
     }
 }
 
-INLINED int32_t latest_target(const history *past, int32_t age) {
-    return past->latest[(past->latest_count - 1 - age) % LATEST_EVENTS];
+/* The first entries are certain. Points then follow at even steps in the logarithm of the age. */
+static void draw_latest(drawing *state, random_stream *random) {
+    const history *past = state->from->past;
+    double held = (double)min64(past->latest_count, LATEST_EVENTS);
+    double certain = ceil(state->plan->latest);
+    double growth = exp(1.0 / state->plan->latest);
+    double first_point = certain * pow(growth, random_unit(random));
+    for (double age = 0; age < held;) {
+        int32_t node = history_latest(past, (int32_t)age);
+        if (history_latest_age(past, node) == (int32_t)age) {
+            take(state, node);
+        }
+        age = age + 1 < certain ? age + 1 : age < certain ? first_point : age * growth;
+    }
+}
+
+INLINED float chance_in_latest(const drawing *state, int32_t node) {
+    int32_t age = history_latest_age(state->from->past, node);
+    if (age < 0 || (float)age < state->plan->latest) {
+        return age >= 0;
+    }
+    return state->plan->latest * log_of_1_plus(1 / (float)age);
 }
 
 static void draw_in_network(drawing *state, random_stream *random) {
     const history *past = state->from->past;
-    for (int32_t age = 0; age < state->newest; age++) {
-        take(state, latest_target(past, age));
-    }
-    for (int32_t i = 0; state->latest > 0 && i < state->plan->latest; i++) {
-        take(state, past->latest[random_below(random, state->latest)]);
-    }
     bool has_either_end = !past->directed && !past->bipartite;
     for (int32_t i = 0; i < state->plan->popular; i++) {
         const pair_record *pair =
@@ -130,13 +144,9 @@ INLINED float log_of_missing(float share) {
 
 INLINED float chance_of(const drawing *state, int32_t node) {
     const history *past = state->from->past;
-    bool is_newest = false;
-    for (int32_t age = 0; age < state->newest; age++) {
-        is_newest |= latest_target(past, age) == node;
-    }
-    float missed =
-        (1 - chance_in_reach(state, reach_entry(state->from, node))) * (1 - state->of_any);
-    if (is_newest || missed <= 0) {
+    float missed = (1 - chance_in_reach(state, reach_entry(state->from, node))) *
+                   (1 - chance_in_latest(state, node)) * (1 - state->of_any);
+    if (missed <= 0) {
         return 1;
     }
     if (state->of_partner > 0 &&
@@ -145,10 +155,7 @@ INLINED float chance_of(const drawing *state, int32_t node) {
     }
     float ends = (float)past->pairs.count * (past->directed || past->bipartite ? 1.0F : 2.0F);
     float of_pairs = (float)history_role(past, node, RECEIVER)->partners / ends;
-    float of_latest =
-        (float)((const int32_t *)past->latest_counts.data)[node] / (float)max32(1, state->latest);
-    missed *= (float)real_exp((float)state->plan->popular * log_of_missing(of_pairs) +
-                              (float)state->plan->latest * log_of_missing(of_latest));
+    missed *= (float)real_exp((float)state->plan->popular * log_of_missing(of_pairs));
     return 1 - missed > state->of_any ? 1 - missed : state->of_any;
 }
 
@@ -162,14 +169,13 @@ VECTORISED void candidates_draw(candidates *drawn, const reach *from, const uint
     }
     memset(drawn->slots, 0, sizeof drawn->slots);
     state.is_from_target_side = past->bipartite && state.targets == &past->members[0];
-    state.latest = (int32_t)min64(past->latest_count, LATEST_EVENTS);
-    state.newest = min32(state.latest, plan->newest);
+
     draw_in_reach(&state, &random);
     draw_partners(&state, &random);
+    draw_latest(&state, &random);
     draw_in_network(&state, &random);
     for (int32_t i = 0; history_is_large(past) && i < drawn->count; i++) {
         history_prefetch_node(past, drawn->nodes[i]);
-        __builtin_prefetch((const int32_t *)past->latest_counts.data + drawn->nodes[i]);
     }
     for (int32_t i = 0; i < drawn->count; i++) {
         drawn->chances[i] = chance_of(&state, drawn->nodes[i]);

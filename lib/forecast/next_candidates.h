@@ -14,10 +14,9 @@ typedef struct {
     float ties, recent;       /* the one of rank r is drawn with a chance of this / r */
     float two_steps, follows; /* draws in proportion to those marks of the reach */
     float partners;           /* draws among the source's newest pairs */
-    int32_t newest;           /* the targets of this many of the last events, for certain */
-    int32_t latest;           /* draws among the targets of the latest events */
-    int32_t popular;          /* draws in proportion to a target's pairs */
-    float any;                /* draws among all targets */
+    float latest; /* the entry of the ring that is r ago is drawn with a chance of about this / r */
+    int32_t popular; /* draws in proportion to a target's pairs */
+    float any;       /* draws among all targets */
 } candidate_plan;
 
 typedef struct {

@@ -9,8 +9,7 @@ static const candidate_plan RIVALS = {.ties = 1.2F,
                                       .two_steps = 2,
                                       .follows = 2,
                                       .partners = 2,
-                                      .newest = 1,
-                                      .latest = 5,
+                                      .latest = 1.5F,
                                       .popular = 2,
                                       .any = 4};
 

@@ -9,8 +9,7 @@ static const candidate_plan NORMALISER = {.ties = MAX_TIES,
                                           .two_steps = 32,
                                           .follows = 24,
                                           .partners = 32,
-                                          .newest = 12,
-                                          .latest = 48,
+                                          .latest = 32,
                                           .popular = 24,
                                           .any = 48};
 

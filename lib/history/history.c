@@ -62,9 +62,8 @@ void history_begin(history *past, bool directed, bool bipartite, const timeline 
 
 void history_release(history *past) {
     growing_array *arrays[] = {
-        &past->nodes,         &past->roles,        &past->damping,          &past->members[0],
-        &past->members[1],    &past->pairs,        &past->traces,           &past->buckets,
-        &past->latest_counts, &past->ties.entries, &past->followers.entries};
+        &past->nodes, &past->roles,  &past->damping, &past->members[0],   &past->members[1],
+        &past->pairs, &past->traces, &past->buckets, &past->ties.entries, &past->followers.entries};
     for (int32_t i = 0; i < COUNT_OF(arrays); i++) {
         growing_release(arrays[i]);
     }
@@ -85,7 +84,7 @@ dynemb_status history_reserve(history *past, int32_t nodes, int64_t events) {
         {&past->nodes, nodes, sizeof(node_record)},
         {&past->roles, (past->directed ? 2 : 1) * (int64_t)nodes, sizeof(role_record)},
         {&past->damping, nodes, sizeof(float)},
-        {&past->latest_counts, nodes, sizeof(int32_t)},
+
         {&past->members[0], past->members[0].count + min64(nodes, 2 * events), sizeof(int32_t)},
         {&past->members[1], past->bipartite ? past->members[1].count + min64(nodes, events) : 0,
          sizeof(int32_t)},
@@ -107,7 +106,7 @@ dynemb_status history_reserve(history *past, int32_t nodes, int64_t events) {
 }
 
 int64_t history_memory(int64_t nodes, int64_t pairs) {
-    int64_t of_node = sizeof(node_record) + 2 * sizeof(role_record) + 3 * sizeof(int32_t);
+    int64_t of_node = sizeof(node_record) + 2 * sizeof(role_record) + 2 * sizeof(int32_t);
     int64_t of_pair = sizeof(pair_record) + sizeof(int32_t) + sizeof(trace) / 2;
     int64_t ties = min64(3 * pairs, 2 * nodes * MAX_TIES);
     int64_t followers = min64(4 * pairs, 2 * nodes * MAX_FOLLOWERS);

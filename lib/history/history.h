@@ -21,9 +21,9 @@
 #include "store/archive.h"
 
 enum {
-    RECENT_TARGETS = 6,   /* that a node remembers */
+    RECENT_TARGETS = 7,   /* that a node remembers */
     FOLLOWED_TARGETS = 3, /* of those, which an event counts as coming after */
-    LATEST_EVENTS = 1024,
+    LATEST_EVENTS = 4096,
     NOVELTY_RATES = 2
 };
 
@@ -49,6 +49,7 @@ typedef struct {
 
 typedef struct {
     list_place ties, followers;
+    int32_t latest_place;           /* of its newest entry in the ring, if it is there still */
     int32_t recent[RECENT_TARGETS]; /* its last distinct targets, newest first, then -1 */
 } node_record;
 
@@ -70,9 +71,9 @@ typedef struct {
     growing_array buckets;    /* int32_t: the newest pair of each hash chain */
     list_store ties, followers;
 
-    int32_t latest[LATEST_EVENTS]; /* the targets of the last events, as a ring */
+    int32_t latest[LATEST_EVENTS]; /* a ring of the last events' ends that can be targets */
     int64_t latest_count;          /* that were ever put in it */
-    growing_array latest_counts;   /* int32_t by node: its entries in the ring */
+
 } history;
 
 /* The period that holds a time, plus the share of it that has passed. */
@@ -117,13 +118,13 @@ int64_t history_memory(int64_t nodes, int64_t pairs);
  * not depend on their order. */
 void history_absorb(history *past, int32_t source, int32_t target, const trace *events);
 
-/* Puts a target in the ring of the latest. */
-void history_note_latest(history *past, int32_t target);
+/* Puts a node in the ring of the latest. */
+void history_note_latest(history *past, int32_t node);
 
 /* ---- Reading. Any number may be given as a node: one that is unknown has no events. ---------- */
 
 static const role_record NO_ROLE = {.newest_pair = -1};
-static const node_record NO_NODE = {.recent = {-1, -1, -1, -1, -1, -1}};
+static const node_record NO_NODE = {.recent = {-1, -1, -1, -1, -1, -1, -1}};
 
 INLINED bool history_holds(const history *past, int32_t node) {
     return (uint32_t)node < (uint64_t)past->nodes.count;
@@ -178,6 +179,18 @@ INLINED void history_prefetch_ties(const history *past, const node_record *node)
 INLINED const follower *history_followers(const history *past, const node_record *node) {
     const follower *entries = past->followers.entries.data;
     return node->followers.count > 0 ? entries + node->followers.start : NULL;
+}
+
+/* The node that entered the ring `age` entries ago. The ring must hold that many. */
+INLINED int32_t history_latest(const history *past, int32_t age) {
+    return past->latest[(uint64_t)(past->latest_count - 1 - age) % LATEST_EVENTS];
+}
+
+/* How many entries ago a node last entered the ring, or -1 if it is not there. */
+INLINED int32_t history_latest_age(const history *past, int32_t node) {
+    uint32_t place = (uint32_t)history_node(past, node)->latest_place % LATEST_EVENTS;
+    bool is_there = place < past->latest_count && past->latest[place] == node;
+    return is_there ? (int32_t)((uint64_t)(past->latest_count - 1 - place) % LATEST_EVENTS) : -1;
 }
 
 /* `pair` is from 0 to pairs.count - 1. */

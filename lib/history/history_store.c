@@ -5,7 +5,7 @@
 #include <float.h>
 
 _Static_assert(sizeof(trace) == 56 && sizeof(pair_record) == 32 && sizeof(role_record) == 72 &&
-                   sizeof(node_record) == 40 && sizeof(tie) == 12 && sizeof(follower) == 8,
+                   sizeof(node_record) == 48 && sizeof(tie) == 12 && sizeof(follower) == 8,
                "records are stored as they are, and have no padding");
 
 /* Records are stored as rows of words, which are as wide as their widest member. */
@@ -25,8 +25,7 @@ static const stored_array ARRAYS[] = {
     {"history.traces", offsetof(history, traces), sizeof(trace), TENSOR_I64},
     {"history.buckets", offsetof(history, buckets), sizeof(int32_t), TENSOR_I32},
     {"history.ties", offsetof(history, ties.entries), sizeof(tie), TENSOR_I32},
-    {"history.followers", offsetof(history, followers.entries), sizeof(follower), TENSOR_I32},
-    {"history.latest_counts", offsetof(history, latest_counts), sizeof(int32_t), TENSOR_I32}};
+    {"history.followers", offsetof(history, followers.entries), sizeof(follower), TENSOR_I32}};
 
 /* Times are within the timeline's 2^60 periods, and so their differences fit a float. */
 static const double MAX_TIME = 0x1p61;
@@ -41,6 +40,7 @@ void history_store(const history *past, archive *store) {
         archive_put(store, kind->name, kind->word, array->count, width_of(kind),
                     array->count > 0 ? array->data : past->latest);
     }
+
     archive_put(store, "history.rates", TENSOR_F32, RATES, 1, past->rates);
     archive_put(store, "history.vacant_ties", TENSOR_I32, BLOCK_SIZES, 1, past->ties.vacant);
     archive_put(store, "history.vacant_followers", TENSOR_I32, BLOCK_SIZES, 1,
@@ -103,11 +103,10 @@ INLINED bool list_is_sound(list_place list, int32_t longest, const list_store *s
 
 VECTORISED static bool nodes_are_sound(const history *past) {
     int64_t nodes = past->nodes.count;
-    if (past->roles.count != (past->directed ? 2 : 1) * nodes || past->damping.count != nodes ||
-        past->latest_counts.count != nodes) {
+    if (past->roles.count != (past->directed ? 2 : 1) * nodes || past->damping.count != nodes) {
         return false;
     }
-    bool holds = are_between(past->latest_counts.data, nodes, 1, 0, LATEST_EVENTS + 1);
+    bool holds = true;
     for (int32_t node = 0; node < nodes; node++) {
         const node_record *record = history_node(past, node);
         float damping = history_damping(past, node);
@@ -180,6 +179,7 @@ void history_restore(history *past, archive *store, bool directed, bool bipartit
     past->unit = archive_get_double(store, "history.unit");
     past->oldest = archive_get_double(store, "history.oldest");
     past->newest = archive_get_double(store, "history.newest");
+
     read_words(store, "history.rates", TENSOR_F32, RATES, past->rates);
     read_words(store, "history.vacant_ties", TENSOR_I32, BLOCK_SIZES, past->ties.vacant);
     read_words(store, "history.vacant_followers", TENSOR_I32, BLOCK_SIZES, past->followers.vacant);

@@ -14,9 +14,8 @@ static void add_nodes_through(history *past, int32_t last) {
         *node_at(past, node) = NO_NODE;
         *role_at(past, node, SENDER) = *role_at(past, node, RECEIVER) = NO_ROLE;
         ((float *)past->damping.data)[node] = 0;
-        ((int32_t *)past->latest_counts.data)[node] = 0;
     }
-    past->nodes.count = past->damping.count = past->latest_counts.count = last + 1;
+    past->nodes.count = past->damping.count = last + 1;
     past->roles.count = (past->directed ? 2 : 1) * past->nodes.count;
 }
 
@@ -162,6 +161,7 @@ INLINED trace absorb(history *past, int32_t source, int32_t target, const trace 
     if (past->events == 0 || events->last > past->newest) {
         past->newest = events->last;
     }
+
     past->events += events->count;
     return before;
 }
@@ -170,22 +170,16 @@ VECTORISED void history_absorb(history *past, int32_t source, int32_t target, co
     absorb(past, source, target, events);
 }
 
-void history_note_latest(history *past, int32_t target) {
-    int32_t *counts = past->latest_counts.data;
-    int32_t *entry = &past->latest[past->latest_count % LATEST_EVENTS];
-    if (past->latest_count++ >= LATEST_EVENTS) {
-        counts[*entry]--;
-    }
-    *entry = target;
-    counts[target]++;
+void history_note_latest(history *past, int32_t node) {
+    int32_t place = (int32_t)(past->latest_count++ % LATEST_EVENTS);
+    past->latest[place] = node;
+    node_at(past, node)->latest_place = place;
 }
 
 /* Records that the source went to the target after its recent ones, unless the event is late. */
 INLINED void note_order(history *past, int32_t source, int32_t target, double time) {
     enum { FEWEST_FOLLOWERS = 4 };
-    if (time >= past->newest) {
-        history_note_latest(past, target);
-    }
+
     if (time < role_at(past, source, SENDER)->events.last) {
         return;
     }
@@ -241,10 +235,7 @@ INLINED void prefetch_list(const void *entries, int64_t bytes) {
 INLINED void prefetch_records(const history *past, const edge_row *event) {
     for (node_role end = SENDER; end <= RECEIVER; end++) {
         int32_t node = end == SENDER ? event->source : event->target;
-        if (history_holds(past, node)) {
-            history_prefetch_node(past, node);
-            __builtin_prefetch((const int32_t *)past->latest_counts.data + node);
-        }
+        history_prefetch_node(past, node);
     }
     __builtin_prefetch((const int32_t *)past->buckets.data +
                        history_bucket(past, event->source, event->target));
@@ -296,6 +287,12 @@ VECTORISED void history_observe(history *past, const timeline *line, const edge_
         if (past->directed || event->source != event->target) {
             trace alone = trace_of_event(time, history_value(past, event->weight));
             before = absorb(past, event->source, event->target, &alone);
+            if (time >= past->newest && !past->bipartite) {
+                history_note_latest(past, event->source);
+            }
+            if (time >= past->newest) {
+                history_note_latest(past, event->target);
+            }
             note_order(past, event->source, event->target, time);
             if (!past->directed && !past->bipartite) {
                 note_order(past, event->target, event->source, time);

@@ -2,8 +2,11 @@
 
 _Static_assert(FEATURE_PAIR == 0, "the columns that a new pair lacks come first");
 
+static const float FEATURE_SCALE = 0.25F; /* of a logarithm, as in the shared features */
+
 /* A period's worth, against that of the next. */
 static const float PRESENCE_KEEP[PRESENCE_RATES] = {0.1F, 0.5F, 0.8F, 1};
+static const float PRESENCE_DECAY[PRESENCE_RATES] = {2.303F, 0.693F, 0.223F, 0}; /* -log of that */
 
 period_view period_view_at(const history *past, const forecast_context *context, double ticks,
                            int64_t cycle, matrix vectors) {
@@ -34,7 +37,7 @@ INLINED real links_in_like_periods(const period_view *view, const trace *events)
 /* Ages run from the pair's last event and not from a boundary, so nothing jumps as a period closes.
  */
 INLINED void describe_presence(const period_view *view, const trace *events, real *row) {
-    real silence = (real)fmax(0, view->time - events->last - fmin(view->past->grain, 1));
+    real silence = (real)fmin(fmax(view->time - events->last - fmin(view->past->grain, 1), 0), 1e6);
     real sums[PRESENCE_RATES] = {0};
     for (int32_t bit = __builtin_ctz(events->periods | 1U << 31); bit < 32; bit++) {
         for (int32_t k = 0; k < PRESENCE_RATES; k++) {
@@ -42,15 +45,15 @@ INLINED void describe_presence(const period_view *view, const trace *events, rea
         }
     }
     real *presence = row + COLUMN_PRESENCE;
+#pragma omp simd
     for (int32_t k = 0; k < PRESENCE_RATES; k++) {
-        presence[k] =
-            (real)logf(1 + 10 * (float)(sums[k] * real_exp(silence * logf(PRESENCE_KEEP[k]))));
+        presence[k] = log_of_1_plus((float)(10 * sums[k] * real_exp(-silence * PRESENCE_DECAY[k])));
     }
     const real remembered = 31;
     real periods = sums[PRESENCE_RATES - 1];
     real span = real_min(events->span, remembered);
-    row[COLUMN_SILENCE] = (real)logf(1 + (float)real_min(silence, 1000));
-    row[COLUMN_SENIORITY] = (real)logf(1 + (float)real_min(silence + events->span, 1000));
+    row[COLUMN_SILENCE] = log_of_1_plus((float)silence);
+    row[COLUMN_SENIORITY] = log_of_1_plus((float)(silence + events->span));
     row[COLUMN_SHARE_UNTIL_NOW] = periods / (1 + span + silence);
     row[COLUMN_SHARE_UNTIL_LAST] = periods / (1 + span);
     row[COLUMN_CYCLES] = links_in_like_periods(view, events);
@@ -60,13 +63,43 @@ INLINED void describe_presence(const period_view *view, const trace *events, rea
     row[COLUMN_PRODUCTS] = (real)0.8 * presence[1] * activity;
     row[COLUMN_PRODUCTS + 1] = (real)0.3 * presence[1] * presence[1];
     row[COLUMN_PRODUCTS + 2] = (real)0.3 * presence[0] * presence[3];
-    reals_scale(row, (real)0.25, row, COLUMN_SHARED); /* as the shared features are */
+    reals_scale(row, FEATURE_SCALE, row, COLUMN_SHARED);
+}
+
+INLINED void describe_circle(const period_view *view, int32_t node, real *columns) {
+    const node_record *record = history_node(view->past, node);
+    const tie *ties = history_ties(view->past, record);
+    const float *damping = view->past->damping.data;
+    float now = (float)(view->time - fmin(view->past->grain, 1));
+    float fast = 0;
+    float middle = 0;
+    float slow = 0;
+    float exclusivity = 0;
+    /* Powers of one fading, which keep about 0.8, 0.5 and 0.1 for each period of age. */
+#pragma omp simd simdlen(8) reduction(+ : fast, middle, slow, exclusivity)
+    for (int32_t i = 0; i < record->ties.count; i++) {
+        float slowly =
+            (float)real_exp(real_max(real_min((real)0.24 * (ties[i].last - now), 0), -8));
+        float cubed = slowly * slowly * slowly;
+        slow += slowly;
+        middle += cubed;
+        fast += cubed * cubed * cubed;
+        float partner = history_holds(view->past, ties[i].node) ? damping[ties[i].node] : 0;
+        exclusivity += partner * partner;
+    }
+    const float amounts[] = {fast, middle, slow,
+                             10 * exclusivity / (float)max32(record->ties.count, 1)};
+#pragma omp simd
+    for (int32_t k = 0; k < CIRCLE_COLUMNS; k++) {
+        columns[k] = FEATURE_SCALE * log_of_1_plus(5 * amounts[k]);
+    }
 }
 
 /* Runs of features that say the same of the source and of the target. */
 static const struct {
     int32_t of_source, of_target, count;
-} COUNTERPARTS[] = {{FEATURE_SOURCE_SENT, FEATURE_TARGET_RECEIVED, TRACE_FEATURES},
+} COUNTERPARTS[] = {{FEATURES, FEATURES + CIRCLE_COLUMNS, CIRCLE_COLUMNS},
+                    {FEATURE_SOURCE_SENT, FEATURE_TARGET_RECEIVED, TRACE_FEATURES},
                     {FEATURE_SOURCE_RECEIVED, FEATURE_TARGET_SENT, BRIEF_FEATURES},
                     {FEATURE_SOURCE_PARTNERS, FEATURE_TARGET_PARTNERS, 1 + NOVELTY_RATES},
                     {FEATURE_SHARE_OF_SOURCE, FEATURE_SHARE_OF_TARGET, 1},
@@ -116,8 +149,12 @@ VECTORISED void period_describe(const period_view *view, const reach *from, cons
                                 matrix rows) {
     features_describe(from, view->vectors, rows.rows, targets, rows.data + COLUMN_SHARED,
                       rows.width);
+    real source_circle[CIRCLE_COLUMNS];
+    describe_circle(view, from->source, source_circle);
     for (int64_t i = 0; i < rows.rows; i++) {
         real *row = matrix_row(rows, i);
+        memcpy(row + COLUMN_SOURCE_CIRCLE, source_circle, sizeof source_circle);
+        describe_circle(view, targets[i], row + COLUMN_TARGET_CIRCLE);
         if (view->sides == NULL && !view->past->directed) {
             make_symmetric(row + COLUMN_SHARED);
         } else if (!period_leads(view, from->source, targets[i])) {

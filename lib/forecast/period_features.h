@@ -10,6 +10,10 @@ typedef enum { NEW_PAIR, OLD_PAIR, PAIR_KINDS } pair_kind;
 
 enum { PRESENCE_RATES = 4 };
 
+/* A node's circle is its ties: how many are fresh, at three rates, and how few partners they have.
+ */
+enum { CIRCLE_RATES = 3, CIRCLE_EXCLUSIVITY = CIRCLE_RATES, CIRCLE_COLUMNS };
+
 /* Where each column, or each group, is in a row. */
 enum {
     COLUMN_PRESENCE = 0, /* the periods in which the pair linked, faded at each rate */
@@ -22,7 +26,9 @@ enum {
     COLUMN_SHARED = COLUMN_PRODUCTS + 3, /* the FEATURES */
     /* Those before this one are 0 for a new pair. */
     COLUMN_FIRST_OF_NEW = COLUMN_SHARED + FEATURE_PAIR + TRACE_FEATURES,
-    HISTORY_COLUMNS = COLUMN_SHARED + FEATURES,
+    COLUMN_SOURCE_CIRCLE = COLUMN_SHARED + FEATURES,
+    COLUMN_TARGET_CIRCLE = COLUMN_SOURCE_CIRCLE + CIRCLE_COLUMNS,
+    HISTORY_COLUMNS = COLUMN_TARGET_CIRCLE + CIRCLE_COLUMNS,
     /* The rest come from the vectors, and are 0 unless both nodes have one. */
     COLUMN_HAS_VECTORS = HISTORY_COLUMNS,
     COLUMN_COSINE,

@@ -6,8 +6,8 @@
 static const double SAMPLE_KEEP = 0.8;        /* a sample's weight, against the next one's */
 static const double INTERCEPT_VARIANCE = 0.1; /* of its change from one sample to the next */
 static const double PRESENCE_PRIOR = 0.6, PAIR_SUM_PRIOR = 0.3;
-static const double TWO_STEP_PRIOR = 0.3, THREE_STEP_PRIOR = 0.3;
-static const double ACTIVITY_PRIOR = 0.16, NOVELTY_PRIOR = 0.3;
+static const double TWO_STEP_PRIOR = 0.5, THREE_STEP_PRIOR = 0.3;
+static const double ACTIVITY_PRIOR = 0.06, NOVELTY_PRIOR = 0.5, CIRCLE_PRIOR = 0.3;
 static const double NEW_PENALTY = 8, OWN_PENALTY = 2, OLD_PENALTY = 4;
 static const double SLOPE_PENALTY = 100, HIDDEN_PENALTY = 10, VECTOR_PENALTY = 3;
 static const double HIDDEN_RATE = 0.003, HIDDEN_DECAY = 0.3, HIDDEN_PASSES = 4;
@@ -57,6 +57,10 @@ static double prior_weight(pair_kind kind, int32_t column) {
                        is_among(column, FEATURE_TARGET_RECEIVED + TRACE_SUMS, RATES);
     bool is_novelty = is_among(column, FEATURE_SOURCE_NOVELTY, NOVELTY_RATES) ||
                       is_among(column, FEATURE_TARGET_NOVELTY, NOVELTY_RATES);
+    if (column >= COLUMN_SOURCE_CIRCLE &&
+        (column - COLUMN_SOURCE_CIRCLE) % CIRCLE_COLUMNS < CIRCLE_RATES) {
+        return CIRCLE_PRIOR;
+    }
     return is_activity ? ACTIVITY_PRIOR : is_novelty ? NOVELTY_PRIOR : 0;
 }
 

@@ -259,7 +259,7 @@ static newton newton_take(memory_pool *pool, const logistic_problem *problem, co
 
 /* Releases the pool. */
 static dynemb_status solve(const newton *solver, memory_pool *pool, double *coefficients) {
-    dynemb_status status = pool->failed ? DYNEMB_NO_MEMORY : minimise(solver);
+    dynemb_status status = solver->point == NULL ? DYNEMB_NO_MEMORY : minimise(solver);
     if (status == DYNEMB_OK) {
         memcpy(coefficients, solver->point, (size_t)solver->size * sizeof(double));
     }

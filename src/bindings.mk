@@ -18,14 +18,20 @@ AS_INSTALLED = env PATH="$(STAGE)/bin:$(dir $(PYTHON)):$(dir $(JULIA)):$$PATH" M
 CRATE := --quiet --manifest-path src/rust/Cargo.toml
 JOB_CRATE := --quiet --manifest-path tests/bindings/Cargo.toml
 
-.PHONY: binding-tools stage check-bindings check-python check-julia check-rust \
+.PHONY: binding-tools stage check-bindings check-python check-pandas2 check-julia check-rust \
         check-agreement check-docs lint-python lint-rust binding-jobs bench-bindings
 
-binding-tools: $(TOOLS)/python/ready $(JULIA)
+binding-tools: $(TOOLS)/pandas2/ready $(JULIA)
 
 $(TOOLS)/python/ready: src/python/requirements-dev.txt
 	python3 -m venv --clear $(@D)
 	$(PYTHON) -m pip install --quiet --no-compile --requirement $<
+	@touch $@
+
+# Only pandas itself, to go before the newest one on the path.
+$(TOOLS)/pandas2/ready: $(TOOLS)/python/ready
+	rm -rf $(@D)
+	$(PYTHON) -m pip install --quiet --no-compile --no-deps --target $(@D) 'pandas==2.*' pytz
 	@touch $@
 
 $(TOOLS)/julia/bin/julia:
@@ -37,10 +43,14 @@ stage: all wheel $(TOOLS)/python/ready
 	rm -rf $(STAGE)/python
 	$(PYTHON) -m zipfile --extract $(WHEEL) $(STAGE)/python
 
-check-bindings: check-python check-julia check-rust check-agreement lint-python lint-rust
+check-bindings: check-python check-pandas2 check-julia check-rust check-agreement lint-python lint-rust
 
 check-python: stage
 	$(AS_INSTALLED) pytest --quiet -p no:cacheprovider -W error src/python/tests tests/bindings
+
+check-pandas2: stage $(TOOLS)/pandas2/ready
+	$(AS_INSTALLED) PYTHONPATH="$(TOOLS)/pandas2:$(STAGE)/python" pytest --quiet -p no:cacheprovider \
+	    -W error src/python/tests --ignore-glob '*/test_dask.py' --ignore-glob '*/test_process.py'
 
 check-julia: stage $(JULIA)
 	$(AS_INSTALLED) julia --optimize=0 --threads=2 src/julia/test/runtests.jl

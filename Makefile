@@ -59,12 +59,22 @@ all: $(BUILD)/libdynemb.so $(BUILD)/libdynemb.a $(BUILD)/dynemb $(EXAMPLES)
 
 setup:
 	@dpkg -s $(PACKAGES) >/dev/null 2>&1 || { \
-	    sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); $$sudo apt-get update && \
+	    echo "Installing $(PACKAGES)"; \
+	    sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); $$sudo apt-get update -qq && \
 	    $$sudo env DEBIAN_FRONTEND=noninteractive \
-	        apt-get install -y --no-install-recommends $(PACKAGES); }
+	        apt-get install -qq --no-install-recommends $(PACKAGES) >/dev/null; }
 
 # Under -j too, nothing compiles until a requested `setup` is done.
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+
+# The demo shows its results, and of the build only one line and any errors.
+ifneq ($(filter demo,$(MAKECMDGOALS)),)
+.SILENT:
+.PHONY: announce-build
+announce-build: | $(AFTER_SETUP)
+	test -e $(BUILD)/dynemb || echo "Building the library and the command in $(BUILD)/"
+AFTER_SETUP += announce-build
+endif
 
 $(BUILD)/obj/lib/%.o: lib/%.c | $(AFTER_SETUP)
 	@mkdir -p $(@D)

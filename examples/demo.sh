@@ -29,13 +29,28 @@ BEGIN {
         }
 }'
 
+# Lines up the columns and rounds the numbers, as the command does when it has a terminal.
+as_on_a_terminal() {
+    LC_ALL=C awk -F '\t' '{
+        for (i = 1; i <= NF; i++) {
+            cell[NR, i] = $i ~ /^-?[0-9]+[.][0-9e-]+$/ ? sprintf("%.4g", $i) : $i
+            if (length(cell[NR, i]) > width[i]) width[i] = length(cell[NR, i])
+        }
+    }
+    END {
+        for (row = 1; row <= NR; row++)
+            for (i = 1; i <= NF; i++)
+                printf(i < NF ? "%-" width[i] "s  " : "%s\n", cell[row, i])
+    }'
+}
+
 show() {
     printf '\n# %s\n$ dynemb' "$1"
     shift
     printf ' %s' "$@"
     echo
     "$build/dynemb" "$@" >result
-    head -n 7 result
+    head -n 7 result | as_on_a_terminal
 }
 
 show "Fit eight weeks of messages." fit messages.csv --every 1w -o company.dynemb

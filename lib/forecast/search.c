@@ -2,7 +2,12 @@
 
 /* These were tuned for lists that hold 99% of the true best, at the least cost. */
 enum { BLOCK = 32, LEADS = 32, LONG_LIST = FAVOURITES / 16, APPEALING_PER_RESULT = 16 };
-enum { FEW_NODES = 2 * FAVOURITES, GROUP_CAPACITY = 4096, FINALISTS_PER_RESULT = 3 };
+enum {
+    FEW_TARGETS = 512,
+    FEW_NODES = 2 * FAVOURITES,
+    GROUP_CAPACITY = 4096,
+    FINALISTS_PER_RESULT = 3
+};
 static const double SHORTFALL = 1; /* in log odds, by which a block misses the best so far */
 static const int32_t PATIENCE = 2; /* such blocks in a row end a group */
 
@@ -26,7 +31,6 @@ static void offer_appealing(const search *job, top_k best[2], int32_t node) {
 
 static void offer_all_appealing(const search *job, top_k best[2]) {
     const forecast_query *query = &job->query;
-    const history *past = &job->f->past;
     if (query->among != NULL) {
         for (int64_t i = 0; i < query->among_count; i++) {
             offer_appealing(job, best, query->among[i]);
@@ -41,10 +45,20 @@ static void offer_all_appealing(const search *job, top_k best[2]) {
                 offer_appealing(job, best, job->f->favourites.nodes[side][i]);
             }
         }
-        for (int64_t i = 0; i < min64(past->latest_count, LATEST_EVENTS); i++) {
-            if (history_holds(past, past->latest[i])) {
-                offer_appealing(job, best, past->latest[i]);
-            }
+        for (int64_t i = 0; i < job->latest.count; i++) {
+            offer_appealing(job, best, job->latest.nodes[i]);
+        }
+    }
+}
+
+static void list_latest(search *job) {
+    const history *past = &job->f->past;
+    job->latest.nodes = pool_take(&job->pool, LATEST_EVENTS, sizeof(int32_t));
+    for (int32_t age = 0; !job->pool.failed && age < min64(past->latest_count, LATEST_EVENTS);
+         age++) {
+        int32_t node = history_latest(past, age);
+        if (history_latest_age(past, node) == age && history_holds(past, node)) {
+            job->latest.nodes[job->latest.count++] = node;
         }
     }
 }
@@ -75,6 +89,7 @@ search search_open(const forecaster *f, const forecast_context *context, forecas
                    int32_t workers) {
     search job = {f, context, query, .view = period_head_view(&f->period, &f->past, context)};
     job.time = query.next ? next_event_time(&f->past, context->time, query.at) : job.view.time;
+    job.is_exhaustive = (query.among != NULL ? query.among_count : context->nodes) <= FEW_TARGETS;
     job.shift = period_head_shift(&f->period, context);
     int64_t words = divide_up(context->nodes, 64);
     int64_t top = max64(1, min64(query.top, context->nodes));
@@ -94,6 +109,7 @@ search search_open(const forecaster *f, const forecast_context *context, forecas
     for (int64_t i = 0; job.allowed != NULL && i < query.among_count; i++) {
         set_bit(job.allowed, query.among[i]);
     }
+    list_latest(&job);
     list_appealing(&job);
     return job;
 }
@@ -151,7 +167,7 @@ static bool admit(const search *job, searcher *own, int32_t target) {
 
 static void try_in_order(const search *job, searcher *own, node_list targets) {
     int32_t failures = 0;
-    for (int64_t next = 0; next < targets.count && failures < PATIENCE;) {
+    for (int64_t next = 0; next < targets.count && (failures < PATIENCE || job->is_exhaustive);) {
         int32_t block[BLOCK];
         int64_t count = 0;
         for (; count < BLOCK && next < targets.count; next++) {
@@ -264,6 +280,26 @@ static void try_the_rest(const search *job, searcher *own) {
     }
 }
 
+static void try_groups(const search *job, searcher *own) {
+    if (job->is_exhaustive) {
+        try_in_order(job, own, job->appealing[own->side]);
+        return;
+    }
+    if (!job->query.only_new) {
+        try_partners(job, own, SENDER);
+    }
+    if (job->f->past.directed) {
+        try_partners(job, own, RECEIVER);
+    }
+    try_reach(job, own);
+    try_in_order(job, own, job->appealing[own->side]);
+    try_in_order(job, own, job->latest);
+    try_three_steps(job, own);
+    if (own->floor == -INFINITY) {
+        try_the_rest(job, own);
+    }
+}
+
 /* Where the source does not lead, the log odds so far were estimates. */
 static void rescore_finalists(const search *job, searcher *own) {
     top_k_sort(&own->finalists);
@@ -290,18 +326,7 @@ void search_from(const search *job, searcher *own, int32_t source, double floor)
     } else {
         period_reach(&job->view, &own->scorer.from, source);
     }
-    if (!job->query.only_new) {
-        try_partners(job, own, SENDER);
-    }
-    if (job->f->past.directed) {
-        try_partners(job, own, RECEIVER);
-    }
-    try_reach(job, own);
-    try_in_order(job, own, job->appealing[own->side]);
-    try_three_steps(job, own);
-    if (floor == -INFINITY) {
-        try_the_rest(job, own);
-    }
+    try_groups(job, own);
     if (!job->query.next) {
         rescore_finalists(job, own);
     }

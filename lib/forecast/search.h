@@ -1,8 +1,8 @@
 /* The search for one source's likeliest targets, under either head.
  *
  * Candidates come in groups: the source's partners, the nodes in its reach, those three steps away,
- * and the targets of most appeal. Each group is ordered by a rough measure and scored a block at a
- * time, until its blocks fall well short of the best so far. */
+ * the targets of most appeal, and the latest ones. Each group is ordered by a rough measure and
+ * scored a block at a time, until its blocks fall well short of the best so far. */
 #ifndef DYNEMB_FORECAST_SEARCH_H
 #define DYNEMB_FORECAST_SEARCH_H
 
@@ -34,8 +34,10 @@ typedef struct {
     forecast_query query;
     period_view view;
     double time, shift;
+    bool is_exhaustive;     /* there are so few targets that all are scored */
     uint64_t *allowed;      /* a bit by node; NULL for all */
     node_list appealing[2]; /* by side: allowed targets, by falling appeal */
+    node_list latest;       /* the targets of the last events, newest first */
     int64_t group_capacity;
     searcher *searchers; /* by worker */
     memory_pool pool;

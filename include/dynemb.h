@@ -208,7 +208,8 @@ dynemb_status dynemb_edges_pairs(const dynemb_edges *edges, int32_t *sources, in
 
 /* ---- Sequence: snapshots --------------------------------------------------------------------- */
 
-/* Undirected weighted snapshots over one shared numbering of the nodes. Never changes. */
+/* Rows in order of time, cut into weighted snapshots over one shared numbering of the nodes. It
+ * never changes. Its edges and their curvature are undirected, even with the option `directed`. */
 typedef struct dynemb_sequence dynemb_sequence;
 
 /* Cuts the rows into snapshots: repeated pairs add their weights, and loops are dropped. Nodes are
@@ -262,17 +263,39 @@ void dynemb_model_free(dynemb_model *model);
 dynemb_status dynemb_fit_memory(const dynemb_sequence *sequence, const dynemb_options *options,
                                 int64_t *bytes);
 
-/* Advances the model by new rows, cut as its own were, and trains briefly (docs/updates.md). Nodes
- * keep their rows, and vectors stay comparable. `edges` may be NULL, for an `until` that closes a
- * period. `taken` receives how many rows counted. `repeated` becomes 1 if the batch had been
- * applied before, and so changed nothing. Either may be NULL.
+/* Advances the model by new rows, cut as its own were (docs/updates.md). Forecasts know them at
+ * once. Vectors follow when a period closes, or with the option `refresh`; nodes keep their rows,
+ * and vectors stay comparable. `edges` may be NULL, for an `until` that closes a period or to learn
+ * from observed events. `taken` receives how many rows counted. `repeated` becomes 1 if the batch
+ * had been applied before, and so changed nothing. Either may be NULL.
  * Options: the groups "time" and "update", threads, epochs, memory_limit. The model goes on with
  * its own seed, and refuses a change of any other option that describes it.
- * Errors: DYNEMB_BAD_DATA for late rows, DYNEMB_BAD_OPTION, and those of dynemb_fit.
- * Cost: a few epochs. */
+ * Errors: DYNEMB_BAD_DATA for late rows or a far jump in time, DYNEMB_BAD_OPTION, and those of
+ * dynemb_fit. Cost: O(rows), and a few epochs when a period closes. */
 dynemb_status dynemb_model_update(dynemb_model *model, const dynemb_edges *edges,
                                   const dynemb_options *options, dynemb_progress progress,
                                   void *context, int64_t *taken, int32_t *repeated);
+
+/* What the last update has to tell the user, such as that it moved the model to a newer design; or
+ * NULL. */
+const char *dynemb_model_notice(const dynemb_model *model);
+
+/* Takes events into the history in the order given, with any new nodes, so that the next forecast
+ * knows them. None is late or a retry, and nothing trains: periods that close wait for the next
+ * update. Like an update, it must not run beside another call on the model. The arrays are as for
+ * dynemb_edges_add; if the fit's rows had no times, `times` are snapshot numbers, or NULL for a new
+ * snapshot. Options: max_gap.
+ * Errors: DYNEMB_BAD_DATA, and then no event is taken. Cost: O(1) for each event. */
+dynemb_status dynemb_model_observe(dynemb_model *model, const dynemb_edges *edges,
+                                   const dynemb_options *options);
+dynemb_status dynemb_model_observe_names(dynemb_model *model, const dynemb_options *options,
+                                         int64_t count, const char *const *sources,
+                                         const char *const *targets, const double *times,
+                                         const double *weights);
+dynemb_status dynemb_model_observe_ids(dynemb_model *model, const dynemb_options *options,
+                                       int64_t count, const int64_t *sources,
+                                       const int64_t *targets, const double *times,
+                                       const double *weights);
 
 /* Takes `count` nodes out, with their names, vectors and history. The others keep their order and
  * their structural vectors, and close the gaps in the rows. Options: threads. */
@@ -324,22 +347,39 @@ dynemb_status dynemb_model_hindsight(const dynemb_model *model, const dynemb_opt
                                      float *vectors, int64_t capacity, int64_t *first,
                                      int32_t *count);
 
-/* For each of `count` pairs of rows, the probability of a link in the next snapshot
- * (docs/forecasts.md). A row of -1, as dynemb_nodes_find gives for an unknown name, scores NaN.
- * Options: threads. */
+/* For each of `count` pairs of rows, the probability of a link within the next period
+ * (docs/forecasts.md). A negative row, as the look-ups give for an unknown name, scores NaN, or
+ * with `unknown=new` as a node with no history. Options: unknown, threads. */
 dynemb_status dynemb_model_score(const dynemb_model *model, const dynemb_options *options,
                                  int64_t count, const int32_t *sources, const int32_t *targets,
                                  double *scores);
 
+/* For each pair, the probability that the source's next event goes to the target, if it happens at
+ * the time `at`. A source's scores sum to about 1 over the known targets, and none depends on which
+ * others are asked. An `at` of NaN stands for the option of that name, which is by default the
+ * newest time read. Pairs that share their source are fastest side by side.
+ * Options: at, unknown, threads. Errors: DYNEMB_BAD_OPTION for a time before the newest. */
+dynemb_status dynemb_model_score_next(const dynemb_model *model, const dynemb_options *options,
+                                      double at, int64_t count, const int32_t *sources,
+                                      const int32_t *targets, double *scores);
+
 /* The likeliest links, best first: up to `top` for each of `count` nodes in turn or, if `nodes` is
  * NULL, for the whole network. Unless it is NULL, `among` lists the `among_count` nodes that may be
  * targets. The three outputs need room for `top` entries for each node, or `top` in all. `found`
- * receives how many were written. Options: only_new, threads. Cost: never all pairs. */
+ * receives how many were written. Negative rows are refused, left out or kept, as the option
+ * `unknown` says. Options: only_new, unknown, threads. Cost: never all pairs. */
 dynemb_status dynemb_model_predict(const dynemb_model *model, const dynemb_options *options,
                                    int32_t top, int64_t count, const int32_t *nodes,
                                    int64_t among_count, const int32_t *among, int32_t *sources,
                                    int32_t *targets, double *scores, int64_t capacity,
                                    int64_t *found);
+
+/* The same for the next event of each of `nodes`, with the scores of dynemb_model_score_next. */
+dynemb_status dynemb_model_predict_next(const dynemb_model *model, const dynemb_options *options,
+                                        double at, int32_t top, int64_t count, const int32_t *nodes,
+                                        int64_t among_count, const int32_t *among, int32_t *sources,
+                                        int32_t *targets, double *scores, int64_t capacity,
+                                        int64_t *found);
 
 /* Up to `top` other nodes of the same side whose structure is most like that of `node`, by cosine,
  * best first. `found` receives how many. Cost: O(nodes x width). */

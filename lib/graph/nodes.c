@@ -76,19 +76,25 @@ static inline name_slot *probe(const dynemb_nodes *nodes, name_slot wanted, node
     }
 }
 
-static void index_node(dynemb_nodes *nodes, int32_t node) {
+/* False if an earlier node has the same name. */
+static bool index_node(dynemb_nodes *nodes, int32_t node) {
     node_name name = nodes_sized_name(nodes, node);
     name_slot slot = slot_for(nodes, nodes->sides[node], name);
     slot.node = node;
-    *probe(nodes, slot, name) = slot;
+    name_slot *place = probe(nodes, slot, name);
+    bool is_new = place->shape == 0;
+    *place = slot;
+    return is_new;
 }
 
-static void index_from(dynemb_nodes *nodes, int32_t first) {
+static bool index_from(dynemb_nodes *nodes, int32_t first) {
+    bool are_new = true;
     for (int32_t node = first; node < nodes->count; node++) {
         int32_t later = min32(node + LOOK_AHEAD, nodes->count - 1);
         nodes_prefetch(nodes, nodes->sides[later], nodes_sized_name(nodes, later));
-        index_node(nodes, node);
+        are_new &= index_node(nodes, node);
     }
+    return are_new;
 }
 
 /* Makes room for `count` nodes in all, whose names take `text_size` bytes. */
@@ -222,11 +228,11 @@ dynemb_status nodes_add(dynemb_nodes *nodes, int32_t side, node_name name, int32
     return status;
 }
 
+/* Names were indexed in order, so taking them out in reverse leaves no hole in a run of slots. */
 void nodes_truncate(dynemb_nodes *nodes, int32_t count) {
-    if (count < nodes->count) {
-        nodes->count = count;
-        memset(nodes->slots, 0, (size_t)nodes->slot_count * sizeof *nodes->slots);
-        index_from(nodes, 0);
+    for (; nodes->count > count; nodes->count--) {
+        node_name name = nodes_sized_name(nodes, nodes->count - 1);
+        *probe(nodes, slot_for(nodes, nodes->sides[nodes->count - 1], name), name) = (name_slot){0};
     }
 }
 
@@ -277,12 +283,14 @@ dynemb_nodes *nodes_restore(archive *store) {
     bool valid = true;
     for (int32_t expected = 0; valid && expected < count; expected++) {
         node_name name = {text + start, (int64_t)strnlen(text + start, (size_t)(size - start))};
-        int32_t node = -1;
         start += name.length + 1;
-        valid = start <= size && sides[expected] <= bipartite &&
-                nodes_add(nodes, sides[expected], name, &node) == DYNEMB_OK && node == expected;
+        valid = start <= size && sides[expected] <= bipartite && name.length > 0 &&
+                name.length <= MAX_NAME_BYTES;
+        if (valid) {
+            append_name(nodes, sides[expected], name);
+        }
     }
-    if (!archive_require(store, valid && start == size, "nodes.names")) {
+    if (!archive_require(store, valid && start == size && index_from(nodes, 0), "nodes.names")) {
         nodes_free(nodes);
         return NULL;
     }

@@ -30,7 +30,7 @@ dynemb_status nodes_add(dynemb_nodes *nodes, int32_t side, node_name name, int32
 dynemb_status nodes_add_from(dynemb_nodes *nodes, const dynemb_nodes *others, const int32_t *picks,
                              int32_t count);
 
-/* Forgets all but the first `count` nodes. Cannot fail. */
+/* Forgets all but the first `count` nodes. Cannot fail. Cost: O(those forgotten). */
 void nodes_truncate(dynemb_nodes *nodes, int32_t count);
 
 /* Terminated, and valid until a node is added. */

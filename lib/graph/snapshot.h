@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/sort.h"
+#include "store/archive.h"
 
 /* Only nodes with an edge take a row, so a snapshot's size does not depend on the shared node set.
  * Each edge is two arcs. Row r has the arcs offsets[r] .. offsets[r + 1] - 1. There are no loops.
@@ -16,7 +17,7 @@ typedef struct {
     int64_t *offsets;    /* rows + 1 */
     int32_t *neighbours; /* arcs: the row at the arc's far end, ascending within a row */
     double *weights;     /* arcs: positive and finite */
-    struct snapshot_storage *storage;
+    struct snapshot_storage *storage; /* NULL if the arrays lie in a loaded file */
 } snapshot;
 
 /* From `count` edges between shared node numbers. Repeated pairs add their weights, to a sum that
@@ -60,5 +61,10 @@ int64_t snapshot_find_arc(const snapshot *graph, int32_t from, int32_t to);
 
 /* The weight between two shared node numbers; 0 if they are not linked. */
 double snapshot_weight(const snapshot *graph, int32_t source, int32_t target);
+
+/* For a snapshot that is not empty, under names that start with `prefix`. The restored one borrows
+ * from the archive's tensors, and its nodes are below `node_count`. */
+void snapshot_store(const snapshot *graph, archive *store, const char *prefix);
+snapshot snapshot_restore(archive *store, const char *prefix, int32_t node_count);
 
 #endif

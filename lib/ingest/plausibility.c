@@ -57,9 +57,8 @@ static const char *other_unit(const timeline *line, double number) {
     return NULL;
 }
 
-/* What seems to be wrong with the times, or else `otherwise`. */
-static const char *likely_cause(const timeline *line, double oldest, double newest,
-                                const char *otherwise) {
+const char *plausibility_likely_cause(const timeline *line, double oldest, double newest,
+                                      const char *otherwise) {
     const char *cause = spelled_dates(line, oldest, newest);
     cause = cause != NULL ? cause : other_unit(line, newest);
     return cause != NULL ? cause : otherwise;
@@ -86,10 +85,10 @@ static const char *suggested_cut(const timeline *line, double oldest, double new
                             : "pass `snapshots=12`, or `every` with the length of one";
 }
 
-dynemb_status plausibility_refuse_uncut(const timeline *line) {
+dynemb_status plausibility_refuse_uncut(const timeline *line, int32_t steps) {
     char from[DATE_TEXT_SIZE];
     char to[DATE_TEXT_SIZE];
-    const char *cause = likely_cause(line, line->oldest, line->newest, NULL);
+    const char *cause = plausibility_likely_cause(line, line->oldest, line->newest, NULL);
     double days = (line->newest - line->oldest) / timeline_ticks_per_second(line) / SECONDS_PER_DAY;
     timeline_format(line, from, line->oldest);
     timeline_format(line, to, line->newest);
@@ -97,6 +96,12 @@ dynemb_status plausibility_refuse_uncut(const timeline *line) {
         return fail(DYNEMB_BAD_DATA,
                     "the times run from %s to %s, and need `every` or `snapshots` to cut them; %s",
                     from, to, cause);
+    }
+    if (steps > 0 && steps <= SUGGESTED_SNAPSHOTS) {
+        return fail(DYNEMB_BAD_DATA,
+                    "the times run from %s to %s in %d even steps, and must be cut into "
+                    "snapshots; pass `snapshots=%d`",
+                    from, to, steps, steps);
     }
     return fail(DYNEMB_BAD_DATA,
                 "the times run from %s to %s (%.0f days), and must be cut into snapshots; %s", from,
@@ -113,11 +118,12 @@ dynemb_status plausibility_check_spread(const timeline *line, double oldest, dou
     char every[DATE_TEXT_SIZE];
     char from[DATE_TEXT_SIZE];
     char to[DATE_TEXT_SIZE];
-    return fail(DYNEMB_BAD_DATA, "`every=%s` fits all the times, %s to %s, into one snapshot; %s",
-                timeline_format_length(line, every), timeline_format(line, from, oldest),
-                timeline_format(line, to, newest),
-                likely_cause(line, oldest, newest,
-                             "pass a shorter `every`, or `snapshots=1` if one is meant"));
+    return fail(
+        DYNEMB_BAD_DATA, "`every=%s` fits all the times, %s to %s, into one snapshot; %s",
+        timeline_format_length(line, every), timeline_format(line, from, oldest),
+        timeline_format(line, to, newest),
+        plausibility_likely_cause(line, oldest, newest,
+                                  "pass a shorter `every`, or `snapshots=1` if one is meant"));
 }
 
 dynemb_status plausibility_check_calendar(const timeline *line, double ticks) {
@@ -126,10 +132,11 @@ dynemb_status plausibility_check_calendar(const timeline *line, double ticks) {
         return DYNEMB_OK;
     }
     char time[DATE_TEXT_SIZE];
-    return fail(DYNEMB_BAD_DATA, "times such as %s lie thousands of years from now; %s",
-                timeline_format(line, time, ticks),
-                likely_cause(line, ticks, ticks,
-                             "check their `time_unit`, or give `every` as a plain number"));
+    return fail(
+        DYNEMB_BAD_DATA, "times such as %s lie thousands of years from now; %s",
+        timeline_format(line, time, ticks),
+        plausibility_likely_cause(line, ticks, ticks,
+                                  "check their `time_unit`, or give `every` as a plain number"));
 }
 
 /* Whether the empty periods are those between numbers such as 202412 and 202501. */
@@ -154,9 +161,10 @@ dynemb_status plausibility_check_gaps(const timeline *line, double newest, int64
             : "fit with a longer `every`, check the `time_unit` (milliseconds read as seconds?), "
               "or leave stray times out with `start` and `until`";
     return fail(DYNEMB_BAD_DATA,
-                "the %s from %s to %s give %lld snapshots, of which %s are empty; %s",
+                "the %s from %s to %s give %lld snapshots, of which %s are empty; %s. If the gaps "
+                "are real, pass `max_gap=none`",
                 timed ? "times" : "numbers", timeline_format(line, from, line->origin),
                 timeline_format(line, to, newest), (long long)periods,
                 periods / 10 < filled ? "many" : "nine in ten or more",
-                likely_cause(line, line->oldest, newest, otherwise));
+                plausibility_likely_cause(line, line->oldest, newest, otherwise));
 }

@@ -4,8 +4,13 @@
 
 #include "sequence/timeline.h"
 
-/* For timed rows with neither `every` nor `snapshots`: gives their span, and suggests a flag. */
-dynemb_status plausibility_refuse_uncut(const timeline *line);
+/* For timed rows with neither `every` nor `snapshots`: gives their span, and suggests a cut.
+ * `steps` is from batch_even_steps. */
+dynemb_status plausibility_refuse_uncut(const timeline *line, int32_t steps);
+
+/* What seems to be wrong with times that run from `oldest` to `newest`, or else `otherwise`. */
+const char *plausibility_likely_cause(const timeline *line, double oldest, double newest,
+                                      const char *otherwise);
 
 /* Refuses a fit under `every` whose input, from `oldest` to `newest`, is a single period. */
 dynemb_status plausibility_check_spread(const timeline *line, double oldest, double newest);

@@ -2,6 +2,8 @@
 
 #include "base/integers.h"
 
+#include <stdlib.h>
+
 static int32_t number_in(const dynemb_sequence *past, const dynemb_nodes *given, int32_t node) {
     return nodes_find(past->nodes, nodes_sides(given)[node], nodes_sized_name(given, node));
 }
@@ -9,28 +11,32 @@ static int32_t number_in(const dynemb_sequence *past, const dynemb_nodes *given,
 /* The rows of a period as they were given, or NULL if they are not held. */
 static const snapshot *as_given(const dynemb_sequence *past, int64_t period) {
     int64_t slot = period - past->first;
+    snapshot_view view = sequence_finest_view(past);
     if (past->totals.in_use) {
-        return slot == past->count - 1 ? &past->totals.newest : NULL;
+        return slot == past->count - 1 ? &past->totals.newest[view] : NULL;
     }
-    return slot >= 0 && slot < past->count ? &past->snapshots[slot] : NULL;
+    return slot >= 0 && slot < past->count ? &sequence_view(past, view)[slot] : NULL;
+}
+
+bool retry_may_have_read(const dynemb_sequence *past, row_list read, edge_row row) {
+    int64_t period = timeline_period(&past->time, row.time);
+    if (period >= past->first + closed_snapshots(past) && row.time >= past->log.complete_from) {
+        return read.count > 0 &&
+               bsearch(&row, read.rows, (size_t)read.count, sizeof row, row_compare) != NULL;
+    }
+    const snapshot *graph = as_given(past, period);
+    uint64_t key = view_key(sequence_finest_view(past), row.source, row.target);
+    return graph == NULL || row.source == row.target ||
+           snapshot_weight(graph, pair_lower(key), pair_higher(key)) >= row.weight;
 }
 
 typedef enum { IS_NEW, IS_UNSURE, IS_RETRY } verdict;
 
-/* False if the sequence shows that it never took this row between two of its nodes. */
-static bool may_hold_row(const dynemb_sequence *past, int32_t source, int32_t target, double weight,
-                         double ticks) {
-    if (past->elapsed < 1 && ticks == past->time.newest) {
-        return ledger_has_newest_row(&past->ledger, ledger_row(source, target, weight));
-    }
-    const snapshot *graph = as_given(past, timeline_period(&past->time, ticks));
-    return graph == NULL || source == target || snapshot_weight(graph, source, target) >= weight;
-}
-
 /* A removal leaves only digests of times and weights, which other rows may share. Those give
  * themselves away by a row that the sequence lacks, or by more unknown names than were removed.
  * If every row has an unknown name, nothing tells a removed node from a new one. */
-static verdict compare_with_snapshots(const dynemb_sequence *past, const row_batch *batch) {
+static verdict compare_with_held(const dynemb_sequence *past, row_list read,
+                                 const row_batch *batch) {
     const dynemb_edges *edges = batch->edges;
     verdict found = IS_UNSURE;
     int64_t unknown = 0;
@@ -48,49 +54,77 @@ static verdict compare_with_snapshots(const dynemb_sequence *past, const row_bat
         unknown += target < 0 && row->target > highest;
         highest = max32(highest, row->target);
         if (source >= 0 && target >= 0) {
-            if (!may_hold_row(past, source, target, row->weight, ticks)) {
+            if (!retry_may_have_read(past, read, (edge_row){source, target, ticks, row->weight})) {
                 return IS_NEW;
             }
             found = IS_RETRY;
         }
     }
-    return unknown <= past->ledger.removed_nodes ? found : IS_NEW;
+    return unknown <= past->batches.removed_nodes ? found : IS_NEW;
 }
 
-static verdict judge(receipt_match match, const dynemb_sequence *past, const row_batch *batch) {
-    if (match == MATCH_ANONYMOUS) {
-        return compare_with_snapshots(past, batch);
+static dynemb_status judge(digest_match match, const dynemb_sequence *past, const row_batch *batch,
+                           verdict *found) {
+    *found = match == MATCH_FULL ? IS_RETRY : IS_NEW;
+    if (match != MATCH_ANONYMOUS) {
+        return DYNEMB_OK;
     }
-    return match == MATCH_FULL ? IS_RETRY : IS_NEW;
+    memory_pool pool = {0};
+    row_list read;
+    dynemb_status status = row_log_since(&past->log, batch->oldest, &pool, &read);
+    if (status == DYNEMB_OK) {
+        *found = compare_with_held(past, read, batch);
+    }
+    pool_release(&pool);
+    return status;
 }
 
-dynemb_status retry_recognise(const dynemb_sequence *past, const row_batch *batch,
-                              const batch_receipts *receipts, int32_t late, bool *is_retry) {
-    verdict found = judge(ledger_match_batch(&past->ledger, receipts), past, batch);
-    *is_retry = found == IS_RETRY || (found == IS_UNSURE && late == LATE_DROP);
-    if (found == IS_UNSURE && late == LATE_ERROR) {
+/* For rows that have times or snapshot numbers. */
+static dynemb_status recognise_by_digest(intake *job) {
+    verdict found = IS_NEW;
+    dynemb_status status =
+        judge(batch_match(&job->past->batches, &job->digests), job->past, &job->batch, &found);
+    job->is_retry = found == IS_RETRY || (found == IS_UNSURE && job->options->late == LATE_DROP);
+    if (found == IS_UNSURE && job->options->late == LATE_ERROR) {
         return fail(DYNEMB_BAD_DATA,
                     "these rows have the times and weights of a batch from before a removal, and "
                     "each names a node that is either new or removed; pass `late=drop` if this is "
                     "a retry, or `late=merge` if the rows are new");
     }
-    return DYNEMB_OK;
+    return status;
 }
 
-dynemb_status retry_refuse_unnumbered(const dynemb_sequence *past, const row_batch *batch,
-                                      const batch_receipts *receipts) {
-    double newest = timeline_boundary(&past->time, past->first + past->count - 1);
-    for (int32_t part = 0; part < receipts->part_count; part++) {
-        row_batch file = *batch; /* that file alone, under the newest snapshot's number */
-        file.shift += newest - (batch->newest - part);
+/* For files that have neither. */
+static dynemb_status refuse_unnumbered(const intake *job) {
+    const dynemb_sequence *past = job->past;
+    double newest = timeline_boundary(&past->time, past->time.periods - 1);
+    dynemb_status status = DYNEMB_OK;
+    for (int32_t part = 0; part < job->digests.part_count && status == DYNEMB_OK; part++) {
+        row_batch file = job->batch; /* that file alone, under the newest snapshot's number */
+        file.shift += newest - (job->batch.newest - part);
         file.oldest = file.newest = newest;
-        receipt_match match = ledger_match_part(&past->ledger, receipts, part, newest);
-        if (judge(match, past, &file) != IS_NEW) {
+        verdict found = IS_NEW;
+        status = judge(batch_match_part(&past->batches, &job->digests, part, newest), past, &file,
+                       &found);
+        if (found != IS_NEW) {
             return fail(DYNEMB_BAD_DATA,
                         "a file equals the newest snapshot, %.0f, so this may be a retry; if it "
                         "is new, pass `snapshot=%.0f`",
                         newest, newest + 1);
         }
     }
-    return DYNEMB_OK;
+    return status;
+}
+
+dynemb_status retry_recognise(intake *job) {
+    const dynemb_options *options = job->options;
+    if (options->batch[0] != '\0') {
+        job->is_retry = known_batches_has_id(&job->past->batches, batch_id_digest(options->batch));
+        return DYNEMB_OK;
+    }
+    if (batch_is_empty(&job->batch)) {
+        return DYNEMB_OK;
+    }
+    bool is_numbered = job->batch.edges->clock != ROWS_UNTIMED || options->snapshot[0] != '\0';
+    return is_numbered ? recognise_by_digest(job) : refuse_unnumbered(job);
 }

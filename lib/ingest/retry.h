@@ -2,15 +2,15 @@
 #ifndef DYNEMB_INGEST_RETRY_H
 #define DYNEMB_INGEST_RETRY_H
 
-#include "sequence/sequence.h"
+#include "ingest/intake.h"
 
-/* For rows that have times or snapshot numbers. Where a removal has left that in doubt, the option
- * `late` decides. */
-dynemb_status retry_recognise(const dynemb_sequence *past, const row_batch *batch,
-                              const batch_receipts *receipts, int32_t late, bool *is_retry);
+/* Sets job->is_retry, by the batch's id if it has one, and else by its digests. It refuses what
+ * they leave in doubt: an untimed file that equals the newest snapshot and, unless the option
+ * `late` decides, rows that a removal has made unrecognisable. */
+dynemb_status retry_recognise(intake *job);
 
-/* For files that have neither: refuses them if one equals the newest snapshot. */
-dynemb_status retry_refuse_unnumbered(const dynemb_sequence *past, const row_batch *batch,
-                                      const batch_receipts *receipts);
+/* False if the sequence shows that it never took this row between two of its nodes. `read` is its
+ * log from the row's time on, or from earlier. */
+bool retry_may_have_read(const dynemb_sequence *past, row_list read, edge_row row);
 
 #endif

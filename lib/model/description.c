@@ -1,6 +1,7 @@
 /* What a model says about itself. */
 #include "model/model.h"
 #include "options/option_table.h"
+#include "sequence/sequence_description.h"
 
 const dynemb_nodes *dynemb_model_nodes(const dynemb_model *model) {
     return model != NULL ? model->sequence->nodes : NULL;
@@ -18,6 +19,10 @@ dynemb_status model_check_nodes(const dynemb_model *model, int64_t count, const 
         }
     }
     return DYNEMB_OK;
+}
+
+dynemb_status model_check_top(int32_t top) {
+    return top >= 1 ? DYNEMB_OK : fail(DYNEMB_BAD_ARGUMENT, "top must be at least 1, not %d", top);
 }
 
 static json_t *options_description(const dynemb_options *options) {

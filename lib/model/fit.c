@@ -2,23 +2,31 @@
 #include "model/fit.h"
 
 #include "embedding/encoders.h"
+#include "ingest/gaps.h"
 #include "model/footprint.h"
+#include "model/learning.h"
 
 #include <stdlib.h>
 
 void dynemb_trainer_free(dynemb_trainer *trainer) {
     if (trainer != NULL) {
         trainer_free(trainer->training);
-        dynemb_sequence_free(trainer->sequence);
+        dynemb_sequence_free(trainer->copy);
         free(trainer);
     }
 }
 
-dynemb_status dynemb_trainer_create(const dynemb_sequence *sequence, const dynemb_options *options,
-                                    dynemb_trainer **trainer) {
-    if (sequence == NULL || trainer == NULL) {
-        return fail_null("sequence and trainer");
+static dynemb_status check_options(const dynemb_sequence *sequence, const dynemb_options *options) {
+    if (!sequence_agrees_on_direction(sequence, options)) {
+        return fail(DYNEMB_BAD_OPTION, "the sequence was cut with another value of `directed`; "
+                                       "give it to dynemb_sequence_create too");
     }
+    dynemb_status status = gaps_allowed(&sequence->time, options->max_gap, &(double){0});
+    return status == DYNEMB_OK ? footprint_check_fit(sequence, options) : status;
+}
+
+static dynemb_status create_trainer(const dynemb_sequence *sequence, const dynemb_options *options,
+                                    bool copies, dynemb_trainer **trainer) {
     if (dynemb_sequence_edge_count(sequence) == 0) {
         return fail(DYNEMB_BAD_DATA, "there is no edge to learn from: every row is a loop, has "
                                      "weight 0, or lies outside `start` and `until`");
@@ -29,9 +37,11 @@ dynemb_status dynemb_trainer_create(const dynemb_sequence *sequence, const dynem
     }
     options_resolve(&made->options, options);
     made->workers = team_size_for(made->options.threads);
-    dynemb_status status = footprint_check(sequence, &made->options, made->options.memory_limit);
-    if (status == DYNEMB_OK) {
-        status = sequence_slice(sequence, 0, sequence->count, &made->sequence);
+    made->sequence = sequence;
+    dynemb_status status = check_options(sequence, &made->options);
+    if (status == DYNEMB_OK && copies) {
+        status = sequence_slice(sequence, 0, sequence->count, &made->copy);
+        made->sequence = made->copy;
     }
     if (status == DYNEMB_OK && encoder_for(&made->options) != NULL) {
         status = trainer_for_fit(made->sequence, &made->options, &made->training);
@@ -42,6 +52,14 @@ dynemb_status dynemb_trainer_create(const dynemb_sequence *sequence, const dynem
         dynemb_trainer_free(made);
     }
     return status;
+}
+
+dynemb_status dynemb_trainer_create(const dynemb_sequence *sequence, const dynemb_options *options,
+                                    dynemb_trainer **trainer) {
+    if (sequence == NULL || trainer == NULL) {
+        return fail_null("sequence and trainer");
+    }
+    return create_trainer(sequence, options, true, trainer);
 }
 
 dynemb_status dynemb_trainer_step(dynemb_trainer *trainer, double *loss, int32_t *finished) {
@@ -83,21 +101,17 @@ dynemb_status dynemb_trainer_run(dynemb_trainer *trainer, dynemb_progress progre
 
 /* Uses up `training`, which is the trainer's own or a copy of it. */
 static dynemb_status make_model(const dynemb_trainer *trainer, embedding_trainer *training,
-                                dynemb_model **model) {
-    dynemb_sequence *sequence = NULL;
-    dynemb_model *draft = NULL;
-    dynemb_status status =
-        sequence_slice(trainer->sequence, 0, trainer->sequence->count, &sequence);
-    if (status == DYNEMB_OK) {
-        status = model_create(sequence, &trainer->options, &draft);
+                                progress_sink progress, dynemb_model **model) {
+    dynemb_model *made = model_create(&trainer->options);
+    if (made == NULL || (made->forecasts = forecaster_create(made->options.seed)) == NULL) {
+        return model_deliver(made, DYNEMB_NO_MEMORY, model);
     }
-    if (status == DYNEMB_OK) {
-        thread_team team;
-        team_start(&team, trainer->workers);
-        status = model_learn(draft, training, NULL, &team);
-        team_stop(&team);
-    }
-    return model_deliver(draft, status, model);
+    learning_step step = {trainer->sequence, 0, row_log_all(&trainer->sequence->log), training};
+    thread_team team;
+    team_start(&team, trainer->workers);
+    dynemb_status status = model_learn(made, step, &team, progress);
+    team_stop(&team);
+    return model_deliver(made, status, model);
 }
 
 dynemb_status dynemb_trainer_model(dynemb_trainer *trainer, dynemb_model **model) {
@@ -108,7 +122,7 @@ dynemb_status dynemb_trainer_model(dynemb_trainer *trainer, dynemb_model **model
     dynemb_status status =
         trainer->training != NULL ? trainer_copy(trainer->training, &copy) : DYNEMB_OK;
     if (status == DYNEMB_OK) {
-        status = make_model(trainer, copy, model);
+        status = make_model(trainer, copy, (progress_sink){0}, model);
     }
     trainer_free(copy);
     return status;
@@ -120,12 +134,12 @@ dynemb_status dynemb_fit(const dynemb_sequence *sequence, const dynemb_options *
         return fail_null("sequence and model");
     }
     dynemb_trainer *trainer = NULL;
-    dynemb_status status = dynemb_trainer_create(sequence, options, &trainer);
+    dynemb_status status = create_trainer(sequence, options, false, &trainer);
     if (status == DYNEMB_OK) {
         status = dynemb_trainer_run(trainer, progress, context);
     }
     if (status == DYNEMB_OK) {
-        status = make_model(trainer, trainer->training, model);
+        status = make_model(trainer, trainer->training, (progress_sink){progress, context}, model);
     }
     dynemb_trainer_free(trainer);
     return status;

@@ -7,7 +7,8 @@
 struct dynemb_trainer {
     dynemb_options options;
     int32_t workers;
-    dynemb_sequence *sequence;
+    const dynemb_sequence *sequence;
+    dynemb_sequence *copy;       /* that sequence, if the trainer may outlive the caller's */
     embedding_trainer *training; /* NULL for `model=none`, which has no epochs */
 };
 

@@ -2,16 +2,14 @@
 
 #include "base/machine.h"
 #include "embedding/encoders.h"
-#include "train/trainer.h"
 
 #include <stdio.h>
 
 enum {
     MEGABYTE = 1 << 20,
-    FIXED_BYTES = 16 * MEGABYTE, /* scratch space, and the forecaster's examples */
+    FIXED_BYTES = 16 * MEGABYTE, /* scratch space */
     BYTES_PER_NODE = 160,        /* its name and indexes, in the caller's sequence and in ours */
-    BYTES_PER_EDGE = 40,         /* the snapshots, and the curvature */
-    FORECAST_BYTES_PER_EDGE = 120,
+    BYTES_PER_EDGE = 40,         /* in the snapshots */
     ADVICE_SIZE = 64
 };
 
@@ -24,8 +22,11 @@ static dynemb_status estimate(const dynemb_sequence *sequence, const dynemb_opti
     if (status == DYNEMB_OK) {
         int64_t nodes = dynemb_nodes_count(sequence->nodes);
         int64_t edges = dynemb_sequence_edge_count(sequence);
-        *bytes = FIXED_BYTES + nodes * BYTES_PER_NODE + edges * BYTES_PER_EDGE + training.kept +
-                 max64(training.working, edges * FORECAST_BYTES_PER_EDGE);
+        int64_t rows = sequence->log.rows.count;
+        int64_t views = 1 + (sequence->directed != NULL);
+        *bytes = FIXED_BYTES + nodes * BYTES_PER_NODE + views * edges * BYTES_PER_EDGE +
+                 rows * (int64_t)sizeof(edge_row) + training.kept +
+                 max64(training.working, forecaster_memory(nodes, rows, views * edges));
     }
     return status;
 }
@@ -83,11 +84,28 @@ static dynemb_status refuse(const dynemb_sequence *sequence, const dynemb_option
                 (long long)divide_up(bytes, MEGABYTE));
 }
 
-dynemb_status footprint_check(const dynemb_sequence *sequence, const dynemb_options *options,
-                              int32_t limit) {
-    int64_t allowed = limit == OPTION_AUTO ? machine_memory() : (int64_t)limit * MEGABYTE;
+static int64_t allowed_bytes(int32_t limit) {
+    return limit == OPTION_AUTO ? machine_memory() : (int64_t)limit * MEGABYTE;
+}
+
+dynemb_status footprint_check_fit(const dynemb_sequence *sequence, const dynemb_options *options) {
+    int64_t allowed = allowed_bytes(options->memory_limit);
     int64_t needed = 0;
     dynemb_status status = estimate(sequence, options, &needed);
     return status == DYNEMB_OK && needed > allowed ? refuse(sequence, options, needed, allowed)
                                                    : status;
+}
+
+/* The model stays whole, history included, while the next sequence and embedding are made. */
+dynemb_status footprint_check_update(const dynemb_model *model, const dynemb_sequence *next,
+                                     int32_t limit) {
+    int64_t needed = 0;
+    dynemb_status status = estimate(next, &model->options, &needed);
+    int64_t allowed = allowed_bytes(limit);
+    if (status == DYNEMB_OK && needed > allowed) {
+        return fail(DYNEMB_OVER_LIMIT,
+                    "the update needs about %lld MB, and `memory_limit` allows %lld MB",
+                    (long long)divide_up(needed, MEGABYTE), (long long)(allowed / MEGABYTE));
+    }
+    return status;
 }

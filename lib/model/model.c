@@ -1,19 +1,42 @@
-/* A model's life: from a draft to a finished one, and its end. */
+/* A model's parts, and what they need to know of each other. */
 #include "model/model.h"
-
-#include "drift/drift.h"
 
 #include <stdlib.h>
 
-void dynemb_model_free(dynemb_model *model) {
-    if (model == NULL) {
-        return;
+dynemb_model *model_create(const dynemb_options *options) {
+    dynemb_model *model = memory_zeroed(1, sizeof *model);
+    if (model != NULL) {
+        model->options = *options;
     }
-    trace_forecaster_free(model->forecasts);
+    return model;
+}
+
+void model_swap_parts(dynemb_model *model, dynemb_model *other) {
+    dynemb_sequence *sequence = model->sequence;
+    embedding *vectors = model->embedding;
+    forecaster *forecasts = model->forecasts;
+    model->sequence = other->sequence;
+    model->embedding = other->embedding;
+    other->sequence = sequence;
+    other->embedding = vectors;
+    if (other->forecasts != NULL) {
+        model->forecasts = other->forecasts;
+        other->forecasts = forecasts;
+    }
+}
+
+void model_release_parts(dynemb_model *model) {
+    forecaster_free(model->forecasts);
     embedding_free(model->embedding);
     dynemb_sequence_free(model->sequence);
     pool_release(&model->file);
-    free(model);
+}
+
+void dynemb_model_free(dynemb_model *model) {
+    if (model != NULL) {
+        model_release_parts(model);
+        free(model);
+    }
 }
 
 dynemb_status model_deliver(dynemb_model *made, dynemb_status status, dynemb_model **model) {
@@ -25,60 +48,41 @@ dynemb_status model_deliver(dynemb_model *made, dynemb_status status, dynemb_mod
     return status;
 }
 
-dynemb_status model_create(dynemb_sequence *sequence, const dynemb_options *options,
-                           dynemb_model **draft) {
-    dynemb_model *model = memory_zeroed(1, sizeof *model);
-    if (model == NULL) {
-        dynemb_sequence_free(sequence);
-        return DYNEMB_NO_MEMORY;
-    }
-    model->options = *options;
-    model->sequence = sequence;
-    *draft = model;
-    return DYNEMB_OK;
+matrix model_forecast_vectors(const dynemb_model *model) {
+    bool in_use = model->embedding != NULL && model->options.forecast_vectors;
+    return in_use && model->embedding->vectors.rows > 0 ? model->embedding->vectors : (matrix){0};
 }
 
-dynemb_status model_learn(dynemb_model *draft, embedding_trainer *trainer,
-                          const trace_forecaster *past, thread_team *team) {
-    training_result trained = {0};
-    dynemb_status status = trainer != NULL ? trainer_finish(trainer, team, &trained) : DYNEMB_OK;
-    draft->embedding = trained.draft;
-    if (status == DYNEMB_OK) {
-        draft->forecasts = past != NULL ? trace_forecaster_copy(past)
-                                        : trace_forecaster_create(draft->options.seed);
-        status = draft->forecasts != NULL ? DYNEMB_OK : DYNEMB_NO_MEMORY;
-    }
-    for (int32_t i = 0; i < trained.record_count && status == DYNEMB_OK; i++) {
-        recorded_vectors record = trained.records[i];
-        matrix vectors = draft->options.forecast_vectors ? record.vectors : (matrix){0};
-        status = trace_forecaster_learn(draft->forecasts, draft->sequence, record.snapshot, vectors,
-                                        team);
-    }
-    return status == DYNEMB_OK ? model_finish(draft, team) : status;
+forecast_context model_context_at(const dynemb_model *model, const timeline *time) {
+    const dynemb_nodes *nodes = model->sequence->nodes;
+    return (forecast_context){.time = time,
+                              .sides = nodes_sides(nodes),
+                              .nodes = dynemb_nodes_count(nodes),
+                              .directed = model->sequence->directed != NULL,
+                              .bipartite = nodes_are_bipartite(nodes),
+                              .now = time->now,
+                              .closed = timeline_closed(time),
+                              .vectors = model_forecast_vectors(model)};
 }
 
-dynemb_status model_finish(dynemb_model *draft, thread_team *team) {
-    dynemb_sequence *whole = draft->sequence;
-    int32_t keep_from = min32(window_begin(&draft->options, whole->count),
-                              max32(0, closed_snapshots(whole) - DRIFT_SNAPSHOTS));
-    dynemb_status status =
-        trace_forecaster_finish(draft->forecasts, whole, keep_from, forecast_vectors(draft), team);
-    if (status == DYNEMB_OK) {
-        status = sequence_slice(whole, keep_from, whole->count, &draft->sequence);
+row_list model_events(row_list rows, memory_pool *pool) {
+    int64_t weighted = 0;
+    for (int64_t i = 0; i < rows.count; i++) {
+        weighted += rows.rows[i].weight > 0;
     }
-    if (status != DYNEMB_OK) {
-        return status;
+    if (weighted == rows.count) {
+        return rows;
     }
-    if (draft->embedding != NULL) {
-        status = embedding_finish(draft->embedding, draft->sequence);
+    row_list events = {pool_take(pool, weighted, sizeof(edge_row)), 0};
+    for (int64_t i = 0; i < rows.count && events.rows != NULL; i++) {
+        if (rows.rows[i].weight > 0) {
+            events.rows[events.count++] = rows.rows[i];
+        }
     }
-    dynemb_sequence_free(whole);
-    return status;
+    return events;
 }
 
-void model_replace(dynemb_model *model, dynemb_model *draft) {
-    dynemb_model old = *model;
-    *model = *draft;
-    *draft = old;
-    dynemb_model_free(draft);
+const char *model_max_gap(const dynemb_model *model, const dynemb_options *options) {
+    return options != NULL && options_given(options, "max_gap") ? options->max_gap
+                                                                : model->options.max_gap;
 }

@@ -8,22 +8,25 @@ void model_store(const dynemb_model *model, archive *store) {
     if (model->embedding != NULL) {
         embedding_store(model->embedding, store);
     }
-    trace_forecaster_store(model->forecasts, store);
+    forecaster_store(model->forecasts, store);
 }
 
 dynemb_status model_restore(archive *store, dynemb_model **model) {
     dynemb_options options;
     options_restore(&options, store);
-    dynemb_sequence *sequence = sequence_restore(store);
-    dynemb_model *made = NULL;
-    if (store->status == DYNEMB_OK) {
-        store->status = model_create(sequence, &options, &made);
+    dynemb_model *made = store->status == DYNEMB_OK ? model_create(&options) : NULL;
+    if (made == NULL) {
+        return store->status == DYNEMB_OK ? DYNEMB_NO_MEMORY : store->status;
     }
+    made->sequence = sequence_restore(store);
     if (store->status == DYNEMB_OK && encoder_for(&options) != NULL) {
-        made->embedding = embedding_restore(store, sequence, &options);
+        made->embedding = embedding_restore(store, made->sequence, &options);
     }
-    if (store->status == DYNEMB_OK) {
-        made->forecasts = trace_forecaster_restore(store, sequence, forecast_vectors(made));
+    if (store->status == DYNEMB_OK && store->format == 1) {
+        model_migrate_forecaster(made, store);
+    } else if (store->status == DYNEMB_OK) {
+        forecast_context context = model_context(made);
+        made->forecasts = forecaster_restore(store, &context);
     }
     return model_deliver(made, store->status, model);
 }

@@ -67,3 +67,34 @@ dynemb_status dynemb_model_hindsight(const dynemb_model *model, const dynemb_opt
     }
     return status;
 }
+
+dynemb_status dynemb_model_similar(const dynemb_model *model, int32_t node, int32_t top,
+                                   int32_t *nodes, double *similarities, int32_t *found) {
+    if (model == NULL || nodes == NULL || similarities == NULL || found == NULL) {
+        return fail_null("model, nodes, similarities and found");
+    }
+    dynemb_status status = model_check_top(top);
+    if (status == DYNEMB_OK) {
+        status = model_check_nodes(model, 1, &node, 0);
+    }
+    if (status == DYNEMB_OK) {
+        status = model_check_vectors(model);
+    }
+    if (status != DYNEMB_OK) {
+        return status;
+    }
+    memory_pool pool = {0};
+    top_k best = top_k_take(&pool, min32(top, model_node_count(model)));
+    if (pool.failed) {
+        return DYNEMB_NO_MEMORY;
+    }
+    embedding_similar(model->embedding, node, &best);
+    top_k_sort(&best);
+    for (int64_t i = 0; i < best.count; i++) {
+        nodes[i] = best.pairs[i].target;
+        similarities[i] = best.pairs[i].score;
+    }
+    *found = (int32_t)best.count;
+    pool_release(&pool);
+    return DYNEMB_OK;
+}

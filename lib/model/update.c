@@ -1,18 +1,19 @@
-/* Changes to a fitted model. Each builds a draft, which replaces the model only when it is whole.
- */
-#include "ingest/append.h"
+/* Advancing a model by a batch of rows (docs/updates.md). */
+#include "ingest/intake.h"
 #include "model/footprint.h"
-#include "model/model.h"
+#include "model/learning.h"
 #include "options/option_table.h"
 
-#include <stdlib.h>
+/* Stored options that an update may give otherwise. It goes on with the model's own seed. */
+static bool may_differ(const char *name) {
+    return strcmp(name, "epochs") == 0 || strcmp(name, "seed") == 0 || strcmp(name, "max_gap") == 0;
+}
 
 /* An option that describes the model cannot change, and ignoring it would mislead. */
 static dynemb_status check_kept_options(const dynemb_options *kept, const dynemb_options *given) {
     for (int32_t i = 0; i < option_definition_count; i++) {
         const char *name = option_definitions[i].name;
-        if (given->given[i] && option_is_stored(&option_definitions[i]) &&
-            strcmp(name, "epochs") != 0 && strcmp(name, "seed") != 0 &&
+        if (given->given[i] && option_is_stored(&option_definitions[i]) && !may_differ(name) &&
             strcmp(given->text[i], kept->text[i]) != 0) {
             return fail(DYNEMB_BAD_OPTION,
                         "the model was fitted with `%s=%s`, which an update cannot "
@@ -23,29 +24,72 @@ static dynemb_status check_kept_options(const dynemb_options *kept, const dynemb
     return DYNEMB_OK;
 }
 
-/* Takes over `next`. */
-static dynemb_status train_on(dynemb_model *model, dynemb_sequence *next, int32_t first_changed,
-                              const dynemb_options *options, progress_sink progress) {
-    dynemb_model *draft = NULL;
-    embedding_trainer *trainer = NULL;
-    thread_team team;
-    team_start_for(&team, options);
-    dynemb_status status = model_create(next, &model->options, &draft);
-    if (status == DYNEMB_OK && model->embedding != NULL) {
-        status =
-            trainer_for_update(next, model->embedding, first_changed, options->epochs, &trainer);
-    }
-    if (status == DYNEMB_OK && trainer != NULL) {
-        status = trainer_run(trainer, &team, progress);
+/* The rows go into the history and the log, in place. Snapshots and vectors wait. */
+static dynemb_status take_lightly(dynemb_model *model, intake *job, thread_team *team) {
+    int32_t nodes_before = model_node_count(model);
+    memory_pool pool = {0};
+    row_list events = model_events(intake_rows(job), &pool);
+    dynemb_status status = pool.failed ? DYNEMB_NO_MEMORY : intake_prepare(job, model->sequence);
+    if (status == DYNEMB_OK) {
+        forecast_context context = model_context_at(model, &job->time);
+        past_vectors present = {-INFINITY, context.vectors};
+        status = forecaster_update(model->forecasts, &context, events.rows, events.count, &present,
+                                   present.vectors.rows > 0, team, (progress_sink){0});
     }
     if (status == DYNEMB_OK) {
-        status = model_learn(draft, trainer, model->forecasts, &team);
+        intake_commit(job, model->sequence);
+    } else {
+        nodes_truncate(model->sequence->nodes, nodes_before);
     }
-    trainer_free(trainer);
+    pool_release(&pool);
+    return status;
+}
+
+/* Builds the snapshots and trains the encoder, on copies that take the model's place at the end. */
+static dynemb_status take_fully(dynemb_model *model, intake *job, thread_team *team,
+                                progress_sink progress) {
+    dynemb_sequence *next = NULL;
+    learning_step step = {0};
+    dynemb_status status = sequence_slice(model->sequence, 0, model->sequence->count, &next);
+    if (status == DYNEMB_OK) {
+        status = intake_build(job, next, &step.first_changed);
+    }
+    if (status == DYNEMB_OK) {
+        status = footprint_check_update(model, next, job->options->memory_limit);
+    }
+    if (status == DYNEMB_OK && model->embedding != NULL) {
+        status = trainer_for_update(next, model->embedding, step.first_changed,
+                                    job->options->epochs, &step.trainer);
+    }
+    if (status == DYNEMB_OK && step.trainer != NULL) {
+        status = trainer_run(step.trainer, team, progress);
+    }
+    if (status == DYNEMB_OK) {
+        step.sequence = next;
+        step.rows = intake_rows(job);
+        status = model_learn(model, step, team, (progress_sink){0});
+    }
+    trainer_free(step.trainer);
+    dynemb_sequence_free(next);
+    return status;
+}
+
+static dynemb_status take_batch(dynemb_model *model, intake *job, progress_sink progress) {
+    const dynemb_options *options = job->options;
+    bool has_waiting_rows = row_log_waiting(&model->sequence->log).count > 0;
+    bool is_behind = job->changes || has_waiting_rows ||
+                     model->sequence->elapsed != model->sequence->time.elapsed;
+    bool asks_for_vectors = options->refresh || options->epochs != OPTION_AUTO;
+    thread_team team;
+    team_start_for(&team, options);
+    dynemb_status status = DYNEMB_OK;
+    if (job->needs_build || (asks_for_vectors && is_behind && !job->is_retry)) {
+        status = take_fully(model, job, &team, progress);
+    } else if (job->changes ||
+               (has_waiting_rows && batch_is_empty(&job->batch) && !job->is_retry)) {
+        status = take_lightly(model, job, &team); /* with no rows, it learns from those observed */
+    }
     team_stop(&team);
-    if (model_deliver(draft, status, &draft) == DYNEMB_OK) {
-        model_replace(model, draft);
-    }
     return status;
 }
 
@@ -57,79 +101,26 @@ dynemb_status dynemb_model_update(dynemb_model *model, const dynemb_edges *edges
     }
     dynemb_options resolved;
     options_resolve(&resolved, options);
-    dynemb_sequence *next = NULL;
-    append_report report = {0};
     dynemb_status status = check_kept_options(&model->options, &resolved);
-    if (status == DYNEMB_OK) {
-        status = sequence_append(model->sequence, edges, &resolved, &next, &report);
-    }
-    if (status == DYNEMB_OK && report.changed) {
-        status = footprint_check(next, &model->options, resolved.memory_limit);
-    }
-    if (status == DYNEMB_OK && report.changed) {
-        status = train_on(model, next, report.first_changed, &resolved,
-                          (progress_sink){progress, context});
-    } else {
-        dynemb_sequence_free(next);
-    }
-    if (status == DYNEMB_OK && taken != NULL) {
-        *taken = report.rows_added;
-    }
-    if (status == DYNEMB_OK && repeated != NULL) {
-        *repeated = report.already_applied;
-    }
-    return status;
-}
-
-static dynemb_status draft_without(const dynemb_model *model, const int32_t *renumbered,
-                                   thread_team *team, dynemb_model **made) {
-    dynemb_sequence *next = NULL;
-    dynemb_model *draft = NULL;
-    dynemb_status status = sequence_remove_nodes(model->sequence, renumbered, &next);
-    if (status == DYNEMB_OK) {
-        status = model_create(next, &model->options, &draft);
-    }
-    if (status == DYNEMB_OK && model->embedding != NULL) {
-        status = embedding_without(model->embedding, next, renumbered, team, &draft->embedding);
-    }
-    if (status == DYNEMB_OK) {
-        draft->forecasts = trace_forecaster_copy(model->forecasts);
-        status = draft->forecasts != NULL ? DYNEMB_OK : DYNEMB_NO_MEMORY;
-    }
-    if (status == DYNEMB_OK) {
-        trace_forecaster_remove_nodes(draft->forecasts, renumbered);
-        status = model_finish(draft, team);
-    }
-    return model_deliver(draft, status, made);
-}
-
-dynemb_status dynemb_model_remove(dynemb_model *model, const dynemb_options *options, int64_t count,
-                                  const int32_t *nodes) {
-    if (model == NULL || (count != 0 && nodes == NULL)) {
-        return fail_null("model and nodes");
-    }
-    dynemb_status status = model_check_nodes(model, count, nodes, 0);
-    if (status != DYNEMB_OK || count == 0) {
+    if (status != DYNEMB_OK) {
         return status;
     }
-    int32_t *renumbered = memory_zeroed(model_node_count(model), sizeof *renumbered);
-    if (renumbered == NULL) {
-        return DYNEMB_NO_MEMORY;
-    }
-    for (int64_t i = 0; i < count; i++) {
-        renumbered[nodes[i]] = -1;
-    }
-    for (int32_t node = 0, kept = 0; node < model_node_count(model); node++) {
-        renumbered[node] = renumbered[node] < 0 ? -1 : kept++;
-    }
-    dynemb_model *draft = NULL;
-    thread_team team;
-    team_start_for(&team, options);
-    status = draft_without(model, renumbered, &team, &draft);
-    team_stop(&team);
-    free(renumbered);
+    intake job;
+    status = intake_open(&job, model->sequence, edges, &resolved, model_max_gap(model, &resolved));
     if (status == DYNEMB_OK) {
-        model_replace(model, draft);
+        model->notice = NULL;
+        status = take_batch(model, &job, (progress_sink){progress, context});
     }
+    if (status == DYNEMB_OK && taken != NULL) {
+        *taken = job.rows.count;
+    }
+    if (status == DYNEMB_OK && repeated != NULL) {
+        *repeated = job.is_retry && !job.changes && !job.needs_build;
+    }
+    intake_release(&job);
     return status;
+}
+
+const char *dynemb_model_notice(const dynemb_model *model) {
+    return model != NULL ? model->notice : NULL;
 }

@@ -45,10 +45,20 @@ const option_definition option_definitions[] = {
     {CHOICE(time_unit, "s|ms|us|ns"), "time", "s", "The unit of times that are plain numbers."},
     {SWITCH(totals), "time", "false",
      "Each snapshot holds running totals, and is replaced by its increase."},
+    {SWITCH(directed), "time", "false",
+     "A to B is not B to A, in forecasts, drift and backtests. Vectors and curvature ignore "
+     "direction."},
+    {TEXT(max_gap), "time", "auto",
+     "The longest jump in time that new rows may make: a length, none, or auto, which passes a "
+     "holiday and stops a mistyped year. A model keeps its fit's."},
+    {TEXT(batch), "time", "",
+     "An id for these rows. A known id is a retry, and a new one never is."},
 
     {CHOICE(late, "error|merge|drop"), "update", "error",
-     "What becomes of rows older than the newest time read."},
+     "What becomes of rows in closed periods, and of those that overlap an earlier batch."},
     {TEXT(snapshot), "update", "", "The number of the snapshot that an untimed file holds."},
+    {SWITCH(refresh), "update", "false",
+     "Brings the vectors up to date now, rather than when the period closes."},
 
     {CHOICE(curvature, "exact|auto|none"), "curvature", "auto",
      "auto estimates the edges that would be costly. On its own, curvature is exact unless set."},
@@ -106,6 +116,7 @@ const option_definition option_definitions[] = {
     {SWITCH(forecast_vectors), "forecast", "true",
      "Lets link forecasts use the vectors as well as the history."},
     {SWITCH(only_new), "query", "false", "Predicts only pairs that were never linked."},
+    {TEXT(at), "query", "", "The time of the next event; by default the newest time read."},
     {CHOICE(unknown, "error|nan|new"), "query", "error",
      "What an unknown name is: an error, a score of NaN and no place in a list, or a node with no "
      "history."},
@@ -167,6 +178,9 @@ bool option_is_stored(const option_definition *option) {
     /* These concern one call. How time was cut is stored with the snapshots. */
     static const char *const passing[] = {"reading", "time",  "update",
                                           "query",   "drift", "evaluation"};
+    if (strcmp(option->name, "max_gap") == 0) {
+        return true;
+    }
     for (int32_t i = 0; i < COUNT_OF(passing); i++) {
         if (strcmp(option->group, passing[i]) == 0) {
             return false;

@@ -41,10 +41,11 @@ struct dynemb_options {
     /* time */
     char every[OPTION_TEXT_SIZE], start[OPTION_TEXT_SIZE], until[OPTION_TEXT_SIZE];
     int32_t snapshots, time_unit;
-    bool totals;
+    bool totals, directed;
     /* update */
     int32_t late;
-    char snapshot[OPTION_TEXT_SIZE];
+    char snapshot[OPTION_TEXT_SIZE], batch[OPTION_TEXT_SIZE], max_gap[OPTION_TEXT_SIZE];
+    bool refresh;
     /* curvature */
     int32_t curvature;
     double idleness;
@@ -62,6 +63,7 @@ struct dynemb_options {
     bool forecast_vectors;
     /* query */
     bool only_new;
+    char at[OPTION_TEXT_SIZE];
     int32_t unknown;
     progress_sink progress; /* not in the table: dynemb_options_set_progress sets it */
     /* drift */

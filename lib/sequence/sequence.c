@@ -4,12 +4,15 @@
 
 #include <stdlib.h>
 
-dynemb_sequence *sequence_allocate(int32_t count) {
+dynemb_sequence *sequence_allocate(int32_t count, bool is_directed) {
     dynemb_sequence *sequence = memory_zeroed(1, sizeof *sequence);
     if (sequence == NULL) {
         return NULL;
     }
     sequence->snapshots = pool_take(&sequence->pool, count, sizeof *sequence->snapshots);
+    if (is_directed) {
+        sequence->directed = pool_take(&sequence->pool, count, sizeof *sequence->directed);
+    }
     sequence->known = pool_take(&sequence->pool, count, sizeof *sequence->known);
     sequence->tallies = pool_take(&sequence->pool, count, sizeof *sequence->tallies);
     if (sequence->pool.failed) {
@@ -18,6 +21,7 @@ dynemb_sequence *sequence_allocate(int32_t count) {
     }
     sequence->count = count;
     sequence->elapsed = 1;
+    sequence->log = row_log_empty();
     return sequence;
 }
 
@@ -25,12 +29,15 @@ void dynemb_sequence_free(dynemb_sequence *sequence) {
     if (sequence == NULL) {
         return;
     }
-    for (int32_t t = 0; t < sequence->count; t++) {
-        snapshot_release(&sequence->snapshots[t]);
+    for (snapshot_view view = 0; view <= sequence_finest_view(sequence); view++) {
+        for (int32_t t = 0; t < sequence->count; t++) {
+            snapshot_release(&sequence_view(sequence, view)[t]);
+        }
+        snapshot_release(&sequence->totals.newest[view]);
+        snapshot_release(&sequence->totals.before[view]);
     }
-    snapshot_release(&sequence->totals.newest);
-    snapshot_release(&sequence->totals.before);
-    ledger_release(&sequence->ledger);
+    growing_release(&sequence->log.rows);
+    growing_release(&sequence->batches.ids);
     nodes_free(sequence->nodes);
     pool_release(&sequence->pool);
     free(sequence);
@@ -56,51 +63,75 @@ row_tally sequence_tally(const dynemb_sequence *sequence, int32_t end) {
     return sum;
 }
 
-/* Copies what concerns the last snapshot of `sequence`. */
-static bool copy_front(dynemb_sequence *copy, const dynemb_sequence *sequence) {
-    copy->elapsed = sequence->elapsed;
-    copy->totals.lost = sequence->totals.lost;
-    copy->totals.newest = snapshot_share(&sequence->totals.newest);
-    copy->totals.before = snapshot_share(&sequence->totals.before);
-    return ledger_copy(&copy->ledger, &sequence->ledger) == DYNEMB_OK;
+bool sequence_agrees_on_direction(const dynemb_sequence *sequence, const dynemb_options *options) {
+    return !options_given(options, "directed") || nodes_are_bipartite(sequence->nodes) ||
+           options->directed == (sequence->directed != NULL);
 }
 
-dynemb_sequence *sequence_copy_snapshots(const dynemb_sequence *sequence, int32_t begin,
-                                         int32_t end, int32_t count) {
-    dynemb_sequence *copy = sequence_allocate(count);
+dynemb_status sequence_take_features(dynemb_sequence *sequence, matrix features, int32_t nodes) {
+    matrix taken = matrix_take(&sequence->pool, nodes, features.width);
+    features.rows = min64(features.rows, nodes);
+    if (!sequence->pool.failed && matrix_size(features) > 0) {
+        matrix_copy(taken, features);
+    }
+    sequence->features = taken;
+    return pool_status(&sequence->pool);
+}
+
+/* Copies what concerns the last snapshot of `sequence`. */
+static dynemb_status copy_front(dynemb_sequence *copy, const dynemb_sequence *sequence) {
+    copy->elapsed = sequence->elapsed;
+    copy->totals.lost = sequence->totals.lost;
+    for (snapshot_view view = 0; view < VIEWS; view++) {
+        copy->totals.newest[view] = snapshot_share(&sequence->totals.newest[view]);
+        copy->totals.before[view] = snapshot_share(&sequence->totals.before[view]);
+    }
+    return known_batches_copy(&copy->batches, &sequence->batches);
+}
+
+/* As sequence_slice, with only the built rows of the snapshots from `rows_from` on. */
+static dynemb_status copy_part(const dynemb_sequence *sequence, int32_t begin, int32_t end,
+                               int32_t rows_from, dynemb_sequence **part) {
+    dynemb_sequence *copy = sequence_allocate(end - begin, sequence->directed != NULL);
     if (copy == NULL) {
-        return NULL;
+        return DYNEMB_NO_MEMORY;
     }
     copy->first = sequence->first + begin;
     copy->time = sequence->time;
     copy->dropped = sequence_tally(sequence, begin);
-    copy->totals.in_use = sequence->totals.in_use;
-    bool copied = true;
-    if (end == sequence->count) {
-        copied = copy_front(copy, sequence);
-    } else {
-        copy->totals.lost = sequence->totals.in_use;
-        timeline_rewind(&copy->time, sequence->first + end);
-    }
-    for (int32_t t = begin; copied && t < end; t++) {
+    copy->totals.in_use = copy->totals.lost = sequence->totals.in_use;
+    for (int32_t t = begin; t < end; t++) {
         copy->known[t - begin] = sequence->known[t];
         copy->tallies[t - begin] = sequence->tallies[t];
-        copy->snapshots[t - begin] = snapshot_share(&sequence->snapshots[t]);
+        for (snapshot_view view = 0; view <= sequence_finest_view(sequence); view++) {
+            sequence_view(copy, view)[t - begin] =
+                snapshot_share(&sequence_view(sequence, view)[t]);
+        }
     }
-    if (!copied) {
-        dynemb_sequence_free(copy);
-        return NULL;
+    const timeline *line = &sequence->time;
+    row_list built = row_list_part(row_log_all(&sequence->log), 0, sequence->log.built);
+    int64_t first_row = rows_before(built, line, sequence->first + rows_from);
+    int64_t end_row = sequence->log.rows.count;
+    int32_t nodes = dynemb_nodes_count(sequence->nodes);
+    dynemb_status status = DYNEMB_OK;
+    if (end == sequence->count) {
+        status = copy_front(copy, sequence);
+    } else {
+        timeline_rewind(&copy->time, sequence->first + end);
+        end_row = rows_before(built, line, sequence->first + end);
+        nodes = sequence->known[end - 1];
     }
-    return copy;
-}
-
-dynemb_status sequence_take_features(dynemb_sequence *sequence, matrix features, int32_t width) {
-    sequence->features = matrix_take(&sequence->pool, dynemb_nodes_count(sequence->nodes), width);
-    features.rows = min64(features.rows, sequence->features.rows);
-    if (!sequence->pool.failed && matrix_size(features) > 0) {
-        matrix_copy(sequence->features, features);
+    if (status == DYNEMB_OK) {
+        status = row_log_copy(&copy->log, &sequence->log, first_row, end_row);
     }
-    return pool_status(&sequence->pool);
+    if (status == DYNEMB_OK) {
+        copy->nodes = nodes_copy(sequence->nodes, nodes);
+        status = copy->nodes == NULL
+                     ? DYNEMB_NO_MEMORY
+                     : sequence_take_features(copy, sequence->features,
+                                              min32(nodes, sequence_built_nodes(sequence)));
+    }
+    return sequence_deliver(copy, status, part);
 }
 
 dynemb_status sequence_slice(const dynemb_sequence *sequence, int32_t begin, int32_t end,
@@ -109,17 +140,12 @@ dynemb_status sequence_slice(const dynemb_sequence *sequence, int32_t begin, int
         return fail(DYNEMB_BAD_ARGUMENT, "the snapshots from %d up to %d are not among the %d held",
                     begin, end, sequence->count);
     }
-    dynemb_sequence *copy = sequence_copy_snapshots(sequence, begin, end, end - begin);
-    if (copy == NULL) {
-        return DYNEMB_NO_MEMORY;
-    }
-    bool whole = end == sequence->count;
-    copy->nodes = nodes_copy(sequence->nodes, whole ? dynemb_nodes_count(sequence->nodes)
-                                                    : sequence->known[end - 1]);
-    dynemb_status status = copy->nodes == NULL ? DYNEMB_NO_MEMORY
-                                               : sequence_take_features(copy, sequence->features,
-                                                                        sequence->features.width);
-    return sequence_deliver(copy, status, slice);
+    return copy_part(sequence, begin, end, begin, slice);
+}
+
+dynemb_status sequence_recent(const dynemb_sequence *sequence, int32_t begin,
+                              dynemb_sequence **recent) {
+    return copy_part(sequence, begin, sequence->count, closed_snapshots(sequence), recent);
 }
 
 const dynemb_nodes *dynemb_sequence_nodes(const dynemb_sequence *sequence) {

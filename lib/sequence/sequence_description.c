@@ -1,4 +1,8 @@
-#include "sequence/sequence.h"
+#include "sequence/sequence_description.h"
+
+#include "base/integers.h"
+
+#include <stdlib.h>
 
 /* Adds members to an object, and remembers whether memory ran out. */
 typedef struct {
@@ -34,24 +38,77 @@ static void put_time(json_builder *builder, const dynemb_sequence *sequence) {
     if (clock_has_times(line->clock)) {
         put(builder, "every", json_string(timeline_format_length(line, text)));
     }
-    put(builder, "open", json_boolean(sequence->elapsed < 1));
-    put(builder, "elapsed", json_real(sequence->elapsed));
+    put(builder, "open", json_boolean(line->elapsed < 1));
+    put(builder, "elapsed", json_real(line->elapsed));
+}
+
+typedef struct {
+    row_tally tally;
+    int64_t edges;
+} sequence_counts;
+
+/* Adds what the waiting rows will add, once they are built. */
+static dynemb_status count_waiting(const dynemb_sequence *sequence, sequence_counts *counts) {
+    row_list waiting = row_log_waiting(&sequence->log);
+    snapshot_view view = sequence_finest_view(sequence);
+    keyed_item *items = memory_zeroed(2 * waiting.count, sizeof *items);
+    int32_t *last_seen = memory_zeroed(sequence->time.periods - sequence->first, sizeof *last_seen);
+    if (items == NULL || last_seen == NULL) {
+        free(items);
+        free(last_seen);
+        return DYNEMB_NO_MEMORY;
+    }
+    for (int64_t i = 0; i < waiting.count; i++) {
+        edge_row row = waiting.rows[i];
+        items[i] = (keyed_item){.key = view_key(view, row.source, row.target), .index = i};
+    }
+    sort_by_key(items, items + waiting.count, waiting.count);
+    /* last_seen[t] is the latest `pair` with an edge in snapshot t; -1 if t has only other rows. */
+    int32_t pair = 0;
+    for (int64_t i = 0; i < waiting.count; i++) {
+        edge_row row = waiting.rows[items[i].index];
+        int64_t t = max64(0, timeline_period(&sequence->time, row.time) - sequence->first);
+        bool is_built = t < sequence->count;
+        pair += i == 0 || items[i].key != items[i - 1].key;
+        counts->tally.rows++;
+        counts->tally.loops += row.source == row.target;
+        counts->tally.filled += last_seen[t] == 0 && !(is_built && sequence->tallies[t].filled);
+        if (row.source == row.target || row.weight == 0) {
+            last_seen[t] = last_seen[t] == 0 ? -1 : last_seen[t];
+        } else if (last_seen[t] != pair) {
+            last_seen[t] = pair;
+            counts->edges += !is_built || snapshot_weight(&sequence_view(sequence, view)[t],
+                                                          pair_lower(items[i].key),
+                                                          pair_higher(items[i].key)) == 0;
+        }
+    }
+    free(items);
+    free(last_seen);
+    return DYNEMB_OK;
 }
 
 json_t *sequence_description(const dynemb_sequence *sequence) {
+    sequence_counts counts = {sequence_tally(sequence, sequence->count), 0};
+    for (int32_t t = 0; t < sequence->count; t++) {
+        counts.edges += sequence_view(sequence, sequence_finest_view(sequence))[t].arcs / 2;
+    }
+    if (count_waiting(sequence, &counts) != DYNEMB_OK) {
+        return NULL;
+    }
     json_builder builder = {json_object(), false};
-    row_tally tally = sequence_tally(sequence, sequence->count);
-    int64_t snapshots = sequence->first + sequence->count;
+    row_tally tally = counts.tally;
+    int64_t snapshots = sequence->time.periods;
     put(&builder, "nodes", json_integer(dynemb_nodes_count(sequence->nodes)));
     put(&builder, "snapshots", json_integer(snapshots));
     put(&builder, "rows", json_integer(tally.rows));
     put(&builder, "self_loops", json_integer(tally.loops));
-    put(&builder, "edges", json_integer(dynemb_sequence_edge_count(sequence)));
+    put(&builder, "edges", json_integer(counts.edges));
     put(&builder, "empty_snapshots", json_integer(snapshots - tally.filled));
     if (sequence->rows_left_out > 0) {
         put(&builder, "rows_left_out", json_integer(sequence->rows_left_out));
     }
     put(&builder, "bipartite", json_boolean(nodes_are_bipartite(sequence->nodes)));
+    put(&builder, "directed", json_boolean(sequence->directed != NULL));
     put(&builder, "features", json_integer(sequence->features.width));
     put(&builder, "totals", json_boolean(sequence->totals.in_use));
     put_time(&builder, sequence);

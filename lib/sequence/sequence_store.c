@@ -1,11 +1,10 @@
-/* Snapshots are stored as one list of edges, from which restoring builds them again. So no file can
- * give a snapshot that is out of order or not symmetric. */
+/* A sequence in an archive. */
 #include "sequence/sequence.h"
 
 #include "base/integers.h"
 #include "base/limits.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
 enum { TALLY_WIDTH = sizeof(row_tally) / sizeof(int64_t), TOTALS_SNAPSHOTS = 2 };
 enum { MOST_MONTHS = 12 * 30000 }; /* more than any cut by the calendar can span */
@@ -13,44 +12,48 @@ enum { MOST_MONTHS = 12 * 30000 }; /* more than any cut by the calendar can span
 /* Far more than can occur, and small enough that sums of them cannot overflow. */
 #define MAX_COUNTED ((int64_t)1 << 56)
 
+enum { NAME_SIZE = 48, HAS_EDGES = -1 };
+
 /* The snapshots in the order stored: those of the sequence, then the two running totals. */
-static const snapshot *stored_snapshot(const dynemb_sequence *sequence, int32_t index) {
-    return index < sequence->count    ? &sequence->snapshots[index]
-           : index == sequence->count ? &sequence->totals.newest
-                                      : &sequence->totals.before;
+static const snapshot *stored_snapshot(const dynemb_sequence *sequence, snapshot_view view,
+                                       int32_t index) {
+    return index < sequence->count    ? &sequence_view(sequence, view)[index]
+           : index == sequence->count ? &sequence->totals.newest[view]
+                                      : &sequence->totals.before[view];
 }
 
-static void store_edges(const dynemb_sequence *sequence, archive *store) {
-    int32_t count = sequence->count + TOTALS_SNAPSHOTS;
-    int64_t total = 0;
-    int64_t largest = 0;
-    for (int32_t i = 0; i < count; i++) {
-        total += stored_snapshot(sequence, i)->arcs / 2;
-        largest = max64(largest, stored_snapshot(sequence, i)->arcs / 2);
+/* That of one of those, or of the list of those that are not empty. */
+static const char *stored_name(char name[NAME_SIZE], snapshot_view view, int32_t index) {
+    const char *prefix = view == DIRECTED_VIEW ? "directed" : "snapshot";
+    if (index == HAS_EDGES) {
+        (void)snprintf(name, NAME_SIZE, "%s.has_edges", prefix);
+    } else {
+        (void)snprintf(name, NAME_SIZE, "%s.%d", prefix, index);
     }
-    int64_t *sizes = pool_take(&store->pool, count, sizeof *sizes);
-    int32_t *ends = pool_take(&store->pool, total, 2 * sizeof *ends);
-    double *weights = pool_take(&store->pool, total, sizeof *weights);
-    keyed_item *pairs = pool_take(&store->pool, largest, sizeof *pairs);
-    int64_t edge = 0;
-    for (int32_t i = 0; !store->pool.failed && i < count; i++) {
-        sizes[i] = stored_snapshot(sequence, i)->arcs / 2;
-        snapshot_to_pairs(stored_snapshot(sequence, i), pairs);
-        for (int64_t j = 0; j < sizes[i]; j++, edge++) {
-            ends[2 * edge] = pair_lower(pairs[j].key);
-            ends[2 * edge + 1] = pair_higher(pairs[j].key);
-            weights[edge] = pairs[j].weight;
+    return name;
+}
+
+static void store_view(const dynemb_sequence *sequence, snapshot_view view, archive *store) {
+    char name[NAME_SIZE];
+    int32_t count = sequence->count + TOTALS_SNAPSHOTS;
+    uint8_t *has_edges = pool_take(&store->pool, count, sizeof *has_edges);
+    for (int32_t i = 0; has_edges != NULL && i < count; i++) {
+        const snapshot *graph = stored_snapshot(sequence, view, i);
+        has_edges[i] = graph->arcs > 0;
+        if (has_edges[i]) {
+            snapshot_store(graph, store, stored_name(name, view, i));
         }
     }
-    archive_put(store, "sequence.edge_counts", TENSOR_I64, count, 1, sizes);
-    archive_put(store, "sequence.edges", TENSOR_I32, total, 2, ends);
-    archive_put(store, "sequence.weights", TENSOR_F64, total, 1, weights);
+    archive_put(store, stored_name(name, view, HAS_EDGES), TENSOR_U8, count, 1, has_edges);
 }
 
 void sequence_store(const dynemb_sequence *sequence, archive *store) {
     nodes_store(sequence->nodes, store);
     timeline_store(&sequence->time, store);
-    ledger_store(&sequence->ledger, store);
+    row_log_store(&sequence->log, store);
+    known_batches_store(&sequence->batches, store);
+    archive_put_integer(store, "sequence.directed", sequence->directed != NULL);
+    archive_put_integer(store, "sequence.nodes", sequence_built_nodes(sequence));
     archive_put_integer(store, "sequence.first", sequence->first);
     archive_put_double(store, "sequence.elapsed", sequence->elapsed);
     archive_put_integer(store, "sequence.totals", sequence->totals.in_use);
@@ -63,7 +66,9 @@ void sequence_store(const dynemb_sequence *sequence, archive *store) {
     if (sequence->features.width > 0) {
         archive_put_matrix(store, "sequence.features", sequence->features);
     }
-    store_edges(sequence, store);
+    for (snapshot_view view = 0; view <= sequence_finest_view(sequence); view++) {
+        store_view(sequence, view, store);
+    }
 }
 
 static bool tally_is_valid(row_tally tally, int64_t most_rows, int64_t most_filled) {
@@ -90,56 +95,61 @@ static void restore_counts(dynemb_sequence *sequence, archive *store) {
         sequence->tallies[t] = tallies[t];
         archive_require(store,
                         known[t] >= (t > 0 ? known[t - 1] : 0) &&
-                            known[t] <= dynemb_nodes_count(sequence->nodes),
+                            known[t] <= sequence_built_nodes(sequence),
                         "sequence.known");
         archive_require(store, tally_is_valid(tallies[t], MAX_COUNTED / MAX_SNAPSHOTS, 1),
                         "sequence.tallies");
     }
 }
 
-/* From `count` edges, which must be distinct, in order and among the first `known` nodes. */
-static void restore_snapshot(snapshot *graph, archive *store, const dynemb_nodes *nodes,
-                             int32_t known, int64_t count, const int32_t *ends,
-                             const double *weights) {
-    keyed_item *pairs = memory_zeroed(count, sizeof *pairs);
-    if (pairs == NULL) {
-        store->status = DYNEMB_NO_MEMORY;
-        return;
-    }
+/* Whether every edge joins a source to a target, where the view has those. */
+static bool crosses_sides(const snapshot *graph, snapshot_view view, const dynemb_nodes *nodes) {
     const uint8_t *sides = nodes_sides(nodes);
-    bool bipartite = nodes_are_bipartite(nodes);
-    bool valid = true;
-    for (int64_t i = 0; valid && i < count; i++) {
-        int32_t lower = ends[2 * i];
-        int32_t higher = ends[2 * i + 1];
-        pairs[i] = (keyed_item){.key = pair_key(lower, higher), .weight = weights[i]};
-        valid = lower >= 0 && lower < higher && higher < known && weights[i] > 0 &&
-                isfinite(weights[i]) && (i == 0 || pairs[i - 1].key < pairs[i].key) &&
-                (!bipartite || sides[lower] != sides[higher]);
-    }
-    if (archive_require(store, valid, "sequence.edges")) {
-        store->status = snapshot_from_pairs(graph, pairs, count);
-    }
-    free(pairs);
-}
-
-static void restore_edges(dynemb_sequence *sequence, archive *store) {
-    int64_t count = sequence->count + TOTALS_SNAPSHOTS;
-    int64_t total = ANY_ROWS;
-    const int64_t *sizes = archive_get(store, "sequence.edge_counts", TENSOR_I64, &count, 1);
-    const int32_t *ends = archive_get(store, "sequence.edges", TENSOR_I32, &total, 2);
-    const double *weights = archive_get(store, "sequence.weights", TENSOR_F64, &total, 1);
-    int64_t edge = 0;
-    for (int32_t i = 0; store->status == DYNEMB_OK && i < count; i++) {
-        if (archive_require(store, sizes[i] >= 0 && sizes[i] <= total - edge,
-                            "sequence.edge_counts")) {
-            restore_snapshot((snapshot *)stored_snapshot(sequence, i), store, sequence->nodes,
-                             sequence->known[min32(i, sequence->count - 1)], sizes[i],
-                             ends + 2 * edge, weights + edge);
-            edge += sizes[i];
+    bool has_sides = view == DIRECTED_VIEW || nodes_are_bipartite(nodes);
+    bool crosses = true;
+    for (int32_t row = 0; has_sides && row < graph->rows; row++) {
+        for (int64_t arc = graph->offsets[row]; arc < graph->offsets[row + 1]; arc++) {
+            int32_t a = graph->nodes[row];
+            int32_t b = graph->nodes[graph->neighbours[arc]];
+            crosses &= view == DIRECTED_VIEW
+                           ? (a + b) % 2 == 1 && node_of_half(a) != node_of_half(b)
+                           : sides[a] != sides[b];
         }
     }
-    archive_require(store, edge == total, "sequence.edge_counts");
+    return crosses;
+}
+
+static void restore_view(dynemb_sequence *sequence, snapshot_view view, archive *store) {
+    char name[NAME_SIZE];
+    int64_t count = sequence->count + TOTALS_SNAPSHOTS;
+    const uint8_t *has_edges =
+        archive_get(store, stored_name(name, view, HAS_EDGES), TENSOR_U8, &count, 1);
+    for (int32_t i = 0; i < count && store->status == DYNEMB_OK; i++) {
+        if (has_edges[i]) {
+            int32_t known = sequence->known[min32(i, sequence->count - 1)];
+            snapshot *graph = (snapshot *)stored_snapshot(sequence, view, i);
+            *graph = snapshot_restore(store, stored_name(name, view, i),
+                                      view == DIRECTED_VIEW ? sending_half(known) : known);
+            archive_require(store, crosses_sides(graph, view, sequence->nodes), name);
+        }
+    }
+}
+
+static bool share_is_valid(const timeline *line, double elapsed) {
+    return elapsed == 1 || (elapsed > 0 && elapsed < 1 && clock_has_times(line->clock));
+}
+
+/* Time may be ahead of the snapshots, and its last period is that of the newest row. */
+static void check_time_read(const dynemb_sequence *sequence, archive *store) {
+    const timeline *line = &sequence->time;
+    int64_t count = line->periods - sequence->first;
+    archive_require(store, share_is_valid(line, line->elapsed), "time.elapsed");
+    archive_require(store,
+                    count >= sequence->count && count <= MAX_SNAPSHOTS &&
+                        timeline_closed(line) >= sequence->first + closed_snapshots(sequence) &&
+                        line->periods ==
+                            max64(timeline_period(line, line->newest) + 1, line->parts),
+                    "time.periods");
 }
 
 static void restore_time(dynemb_sequence *sequence, archive *store) {
@@ -148,43 +158,53 @@ static void restore_time(dynemb_sequence *sequence, archive *store) {
     sequence->elapsed = archive_get_double(store, "sequence.elapsed");
     sequence->totals.in_use = archive_get_integer(store, "sequence.totals", 0, 1) != 0;
     sequence->totals.lost = archive_get_integer(store, "sequence.totals_lost", 0, 1) != 0;
-    archive_require(store,
-                    sequence->elapsed == 1 || (sequence->elapsed > 0 && sequence->elapsed < 1 &&
-                                               clock_has_times(sequence->time.clock)),
-                    "sequence.elapsed");
+    archive_require(store, share_is_valid(&sequence->time, sequence->elapsed), "sequence.elapsed");
     int64_t months = sequence->first * sequence->time.length.months;
     archive_require(store, months <= MOST_MONTHS, "sequence.first");
 }
 
 static void restore_features(dynemb_sequence *sequence, archive *store) {
-    int32_t node_count = dynemb_nodes_count(sequence->nodes);
+    int64_t nodes = dynemb_nodes_count(sequence->nodes);
+    nodes = store->format == 1 ? nodes : archive_get_integer(store, "sequence.nodes", 0, nodes);
     int32_t width =
         (int32_t)archive_get_integer(store, "sequence.feature_width", 0, MAX_FEATURE_WIDTH);
     if (width > 0) {
-        sequence->features =
-            archive_get_matrix(store, "sequence.features", &sequence->pool, node_count, width);
+        sequence->features = archive_borrow_matrix(store, "sequence.features", nodes, width);
     } else if (store->status == DYNEMB_OK) {
-        store->status = sequence_take_features(sequence, (matrix){0}, 0);
+        store->status = sequence_take_features(sequence, (matrix){0}, (int32_t)nodes);
     }
 }
 
 dynemb_sequence *sequence_restore(archive *store) {
     int64_t count = ANY_ROWS;
     archive_get(store, "sequence.known", TENSOR_I32, &count, 1);
+    bool is_directed = store->format != 1 && archive_get_integer(store, "sequence.directed", 0, 1);
     if (!archive_require(store, count >= 1 && count <= MAX_SNAPSHOTS, "sequence.known")) {
         return NULL;
     }
-    dynemb_sequence *sequence = sequence_allocate((int32_t)count);
+    dynemb_sequence *sequence = sequence_allocate((int32_t)count, is_directed);
     if (sequence == NULL) {
         store->status = DYNEMB_NO_MEMORY;
         return NULL;
     }
     sequence->nodes = nodes_restore(store);
     restore_time(sequence, store);
-    ledger_restore(&sequence->ledger, store, dynemb_nodes_count(sequence->nodes));
-    restore_counts(sequence, store);
-    restore_edges(sequence, store);
+    known_batches_restore(&sequence->batches, store);
     restore_features(sequence, store);
+    restore_counts(sequence, store);
+    if (store->status == DYNEMB_OK && store->format == 1) {
+        sequence_restore_format1(sequence, store);
+    } else if (store->status == DYNEMB_OK) {
+        archive_require(store, !is_directed || !nodes_are_bipartite(sequence->nodes),
+                        "sequence.directed");
+        sequence->log = row_log_restore(store, sequence->nodes, &sequence->time);
+        for (snapshot_view view = 0; view <= sequence_finest_view(sequence); view++) {
+            restore_view(sequence, view, store);
+        }
+    }
+    if (store->status == DYNEMB_OK) {
+        check_time_read(sequence, store);
+    }
     dynemb_sequence *restored = NULL;
     sequence_deliver(sequence, store->status, &restored);
     return restored;

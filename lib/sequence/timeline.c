@@ -33,7 +33,8 @@ timeline timeline_begin(row_clock clock, int32_t time_unit) {
     return (timeline){.clock = clock,
                       .time_unit = time_unit,
                       .length = {.ticks = 1, .unit = NO_UNIT},
-                      .grains = (1U << GRAIN_COUNT) - 1};
+                      .grains = (1U << GRAIN_COUNT) - 1,
+                      .elapsed = 1};
 }
 
 double timeline_units_per_second(const timeline *line) {
@@ -46,8 +47,17 @@ double timeline_ticks_per_second(const timeline *line) {
     return line->clock == ROWS_TIMED ? timeline_units_per_second(line) : 1;
 }
 
+double timeline_ticks_of(const timeline *line, row_clock given, double time) {
+    if (given == ROWS_DATED && line->clock == ROWS_TIMED) {
+        time *= timeline_units_per_second(line);
+    } else if (given == ROWS_TIMED && line->clock == ROWS_DATED) {
+        time /= timeline_units_per_second(line);
+    }
+    return time + 0.0; /* never -0 */
+}
+
 static double ticks_of_number(const timeline *line, double number) {
-    return line->clock == ROWS_DATED ? number / timeline_units_per_second(line) : number;
+    return timeline_ticks_of(line, ROWS_TIMED, number);
 }
 
 static bool is_whole(double number) {
@@ -147,18 +157,30 @@ static double count_before(const char *text, const char *suffix) {
     return number_parse_double(digits, &count) ? count : NAN;
 }
 
-static dynemb_status parse_length(const timeline *line, const char *text, period_length *length) {
+static bool read_length(const timeline *line, const char *text, period_length *length) {
     *length = (period_length){ticks_of_number(line, count_before(text, "")), 0, NO_UNIT};
     for (int32_t i = 0; i < COUNT_OF(units) && isnan(length->ticks); i++) {
         double count = count_before(text, units[i].suffix);
         double months = count * units[i].months;
         if (months >= 1 && months <= MAX_MONTHS && is_whole(months)) {
             *length = (period_length){0, (int32_t)months, i};
-            return DYNEMB_OK;
+            return true;
         }
         *length = (period_length){count * units[i].seconds * timeline_ticks_per_second(line), 0, i};
     }
-    if (length->ticks > 0 && isfinite(length->ticks)) {
+    return length->ticks > 0 && isfinite(length->ticks);
+}
+
+bool timeline_parse_span(const timeline *line, const char *text, double *ticks) {
+    period_length length;
+    bool valid = read_length(line, text, &length);
+    *ticks =
+        length.ticks + length.months * 31.0 * SECONDS_PER_DAY * timeline_ticks_per_second(line);
+    return valid && (clock_has_times(line->clock) || length.unit == NO_UNIT);
+}
+
+static dynemb_status parse_length(const timeline *line, const char *text, period_length *length) {
+    if (read_length(line, text, length)) {
         return DYNEMB_OK;
     }
     return fail(DYNEMB_BAD_OPTION,
@@ -195,12 +217,20 @@ static dynemb_status cut_by_length(timeline *line, const char *every, double sta
     return DYNEMB_OK;
 }
 
-static dynemb_status cut_into_parts(timeline *line, int32_t parts, double start, double until) {
+static dynemb_status cut_into_parts(timeline *line, int32_t parts, double start, double until,
+                                    int32_t steps) {
     line->parts = parts;
     line->parts_end = line->newest;
     line->origin = isfinite(start) ? start : line->oldest;
     line->length.ticks = ((isfinite(until) ? until : line->newest) - line->origin) / parts;
-    if (!isfinite(line->length.ticks)) {
+    if (steps > 1 && steps % parts == 0 && !isfinite(start) && !isfinite(until)) {
+        /* Each time stands in the middle of a step, so that later steps go on in the same rhythm.
+         */
+        double step = (line->newest - line->oldest) / (steps - 1);
+        line->origin -= step / 2;
+        line->length.ticks = step * steps / parts;
+    }
+    if (!isfinite(line->length.ticks) || !isfinite(line->origin)) {
         return fail(DYNEMB_OVER_LIMIT, "the times span more than 1.8e308; scale them down");
     }
     if (line->length.ticks == 0 && parts > 1) {
@@ -233,14 +263,15 @@ static dynemb_status check_cutting_options(const timeline *line, const dynemb_op
 }
 
 dynemb_status timeline_cut(timeline *line, const dynemb_options *options, double start,
-                           double until) {
+                           double until, int32_t steps) {
     dynemb_status status = check_cutting_options(line, options);
     line->origin = line->reached = line->oldest;
     if (status != DYNEMB_OK || cutting_option(options) == NULL) {
         return status;
     }
-    return options->every[0] != '\0' ? cut_by_length(line, options->every, start)
-                                     : cut_into_parts(line, options->snapshots, start, until);
+    return options->every[0] != '\0'
+               ? cut_by_length(line, options->every, start)
+               : cut_into_parts(line, options->snapshots, start, until, steps);
 }
 
 dynemb_status timeline_check_options(const timeline *line, const dynemb_options *options) {
@@ -287,11 +318,14 @@ double timeline_boundary(const timeline *line, int64_t period) {
     return line->origin + (double)period * line->length.ticks;
 }
 
+double timeline_first_time(const timeline *line, int64_t period) {
+    return fmin(line->newest, fmax(line->oldest, timeline_boundary(line, period)));
+}
+
 /* The start of the step of a grid that holds a time, or of a later step. */
-static double grain_start(const timeline *line, int32_t grain, double ticks, int64_t period,
-                          int32_t later) {
+static double grain_start(const timeline *line, int32_t grain, double ticks, int32_t later) {
     if (grain == GRAIN_PERIOD) {
-        return timeline_boundary(line, period + later);
+        return timeline_boundary(line, max64(-1, timeline_period(line, ticks)) + later);
     }
     if (grain == GRAIN_MONTH) {
         return month_start(line, month_at(line, ticks) + later);
@@ -301,32 +335,46 @@ static double grain_start(const timeline *line, int32_t grain, double ticks, int
     return (floor(ticks / size) + later) * size;
 }
 
-void timeline_observe(timeline *line, double ticks, int64_t period) {
+void timeline_include(timeline *line, double ticks) {
     line->oldest = ticks < line->oldest ? ticks : line->oldest;
     line->newest = ticks > line->newest ? ticks : line->newest;
     for (uint32_t left = line->grains; left != 0; left &= left - 1) {
         int32_t grain = __builtin_ctz(left);
-        if (grain_start(line, grain, ticks, period, 0) != ticks) {
+        if (grain_start(line, grain, ticks, 0) != ticks) {
             line->grains &= ~(1U << grain);
         }
     }
 }
 
-double timeline_advance(timeline *line, int64_t period, double until) {
-    if (!clock_has_times(line->clock) || period < line->parts ||
-        (isfinite(until) && timeline_period(line, until) > period)) {
-        return 1;
+/* A row stands for the whole step of the coarsest grid that all rows lie on. */
+static double end_of_newest(const timeline *line) {
+    double end = fmax(line->newest, line->reached);
+    for (uint32_t left = line->grains; left != 0; left &= left - 1) {
+        end = fmax(end, grain_start(line, __builtin_ctz(left), line->newest, 1));
+    }
+    return end;
+}
+
+void timeline_advance(timeline *line, double until, double longest_gap) {
+    int64_t last = max64(timeline_period(line, line->newest), line->parts - 1);
+    bool was_closed = last < timeline_closed(line);
+    double begin = timeline_boundary(line, last);
+    double end = timeline_boundary(line, last + 1);
+    line->periods = last + 1;
+    if (was_closed || !clock_has_times(line->clock) || last < line->parts ||
+        (isfinite(until) && timeline_period(line, until) > last)) {
+        line->elapsed = 1;
+        line->now = fmax(was_closed ? line->now : end, line->newest);
+        if (clock_has_times(line->clock) && isfinite(until) && until - end <= longest_gap) {
+            line->now = fmax(line->now, until);
+        }
+        return;
     }
     if (isfinite(until)) {
         line->reached = fmax(line->reached, until);
     }
-    double now = fmax(line->newest, line->reached);
-    for (uint32_t left = line->grains; left != 0; left &= left - 1) {
-        now = fmax(now, grain_start(line, __builtin_ctz(left), line->newest, period, 1));
-    }
-    double begin = timeline_boundary(line, period);
-    double share = (now - begin) / (timeline_boundary(line, period + 1) - begin);
-    return fmax(0.001, fmin(share, 0.999));
+    line->now = fmax(line->newest, fmin(end_of_newest(line), end));
+    line->elapsed = fmax(0.001, fmin((line->now - begin) / (end - begin), 0.999));
 }
 
 void timeline_rewind(timeline *line, int64_t period) {
@@ -337,6 +385,9 @@ void timeline_rewind(timeline *line, int64_t period) {
     line->reached = line->oldest;
     line->parts_end = fmin(line->parts_end, last);
     line->grains = 0;
+    line->periods = period;
+    line->elapsed = 1;
+    line->now = end;
 }
 
 void timeline_store(const timeline *line, archive *store) {
@@ -352,6 +403,9 @@ void timeline_store(const timeline *line, archive *store) {
     archive_put_double(store, "time.newest", line->newest);
     archive_put_double(store, "time.reached", line->reached);
     archive_put_integer(store, "time.grains", line->grains);
+    archive_put_integer(store, "time.periods", line->periods);
+    archive_put_double(store, "time.elapsed", line->elapsed);
+    archive_put_double(store, "time.now", line->now);
 }
 
 static double restore_time(archive *store, const char *name) {
@@ -385,5 +439,11 @@ timeline timeline_restore(archive *store) {
                 fabs(line.origin) <= MAX_SNAPSHOT_NUMBER;
     }
     archive_require(store, valid && line.oldest <= line.newest, "time.length");
+    if (store->format != 1) {
+        line.periods = archive_get_integer(store, "time.periods", 1, MAX_SNAPSHOT_NUMBER);
+        line.elapsed = archive_get_double(store, "time.elapsed");
+        line.now = restore_time(store, "time.now");
+        archive_require(store, line.now >= line.newest, "time.now");
+    }
     return line;
 }

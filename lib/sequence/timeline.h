@@ -29,10 +29,19 @@ typedef struct {
     double oldest, newest; /* of the rows read */
     double reached;        /* the latest `until` that fell inside an open period */
     uint32_t grains;       /* bits for the coarse grids, such as whole days, that all rows lie on */
+
+    int64_t periods; /* up to and including the newest row's */
+    double elapsed;  /* the share of the last of them that has passed: 1 unless it is open */
+    double now;      /* how far time is known to have come; past the last period, if `until` was */
 } timeline;
 
 static inline bool clock_has_times(row_clock clock) {
     return clock == ROWS_TIMED || clock == ROWS_DATED;
+}
+
+/* The number of periods that are closed. */
+static inline int64_t timeline_closed(const timeline *line) {
+    return line->periods - (line->elapsed < 1);
 }
 
 /* One that is not cut yet, but can read and show times. */
@@ -42,9 +51,15 @@ timeline timeline_begin(row_clock clock, int32_t time_unit);
 double timeline_ticks_per_second(const timeline *line);
 double timeline_units_per_second(const timeline *line);
 
+/* The ticks for the time of a row whose clock is `given`. */
+double timeline_ticks_of(const timeline *line, row_clock given, double time);
+
 /* Reads the value of the option `name` as a time. Empty text leaves `ticks` alone. */
 dynemb_status timeline_parse_time(const timeline *line, const char *name, const char *text,
                                   double *ticks);
+
+/* Reads a length, written as the option `every` takes it. Months count as 31 days. */
+bool timeline_parse_span(const timeline *line, const char *text, double *ticks);
 
 /* A date if the rows had dates, else a number. Returns `text`. */
 const char *timeline_format(const timeline *line, char text[DATE_TEXT_SIZE], double ticks);
@@ -53,9 +68,10 @@ const char *timeline_format(const timeline *line, char text[DATE_TEXT_SIZE], dou
 const char *timeline_format_length(const timeline *line, char text[DATE_TEXT_SIZE]);
 
 /* Sets the periods from `every` or `snapshots`, for rows from `oldest` to `newest`. `start` and
- * `until` are infinite where they were not given. */
+ * `until` are infinite where they were not given. `steps` is how many times the rows have, if they
+ * are evenly spaced, or 0. */
 dynemb_status timeline_cut(timeline *line, const dynemb_options *options, double start,
-                           double until);
+                           double until, int32_t steps);
 
 /* DYNEMB_BAD_OPTION if options that were given ask for another cut. */
 dynemb_status timeline_check_options(const timeline *line, const dynemb_options *options);
@@ -64,12 +80,15 @@ dynemb_status timeline_check_options(const timeline *line, const dynemb_options 
 int64_t timeline_period(const timeline *line, double ticks);
 double timeline_boundary(const timeline *line, int64_t period);
 
-/* Records that a row was read. */
-void timeline_observe(timeline *line, double ticks, int64_t period);
+/* The time that stands for all of a period: its start, within the times read. */
+double timeline_first_time(const timeline *line, int64_t period);
 
-/* The share of `period`, the newest row's, that has passed: 1 if it is closed, else from 0.001 to
- * 0.999. `until` is infinite if it was not given. */
-double timeline_advance(timeline *line, int64_t period, double until);
+/* Records that a row was read. */
+void timeline_include(timeline *line, double ticks);
+
+/* After some rows, sets `periods`, `elapsed` and `now`. `until` is infinite if it was not given.
+ * One that is more than `longest_gap` ahead only closes the last period. */
+void timeline_advance(timeline *line, double until, double longest_gap);
 
 /* Forgets what was read from `period` on. */
 void timeline_rewind(timeline *line, int64_t period);

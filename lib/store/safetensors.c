@@ -23,7 +23,7 @@ static const char BEFORE_CHECKSUM[] = "{\"" METADATA_KEY "\":{\"" CHECKSUM_KEY "
 static const char BEFORE_VERSION[] = "\",\"" VERSION_KEY "\":\"";
 
 enum {
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2,
     LENGTH_SIZE = 8, /* the header's length comes before it */
     ALIGNMENT = 8,   /* the largest element */
     MAX_HEADER_SIZE = 16 << 20,

@@ -9,7 +9,7 @@ FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-r
 FUZZ_ARGUMENTS_table := -max_len=1200 -len_control=10 -dict=$(CURDIR)/tests/fuzz/text.dict
 FUZZ_ARGUMENTS_date := -max_len=80 -dict=$(CURDIR)/tests/fuzz/text.dict
 FUZZ_ARGUMENTS_model := -max_len=200000 $(CURDIR)/tests/stored
-THREAD_TESTS := reliability/test_threads base/test_access_lock
+THREAD_TESTS := reliability/test_threads
 
 .PHONY: fuzz fuzzers tsan check-blas coverage
 

@@ -177,7 +177,7 @@ START_TEST(a_slice_forgets_later_snapshots) {
 END_TEST
 
 START_TEST(a_long_stream_holds_a_bounded_state) {
-    enum { STEPS = MAX_RECEIPTS + 100 };
+    enum { STEPS = MAX_DIGESTS + 100 };
     dynemb_sequence *sequence = cut(OPEN);
     char rows[64];
     for (int32_t step = 2; step < STEPS; step++) {
@@ -186,7 +186,7 @@ START_TEST(a_long_stream_holds_a_bounded_state) {
         keep_only(&sequence, 1, 3);
     }
     ck_assert(sequence->first == STEPS - 2 && sequence->count == 2);
-    ck_assert(sequence->ledger.receipt_count == MAX_RECEIPTS && sequence->ledger.newest_count == 1);
+    ck_assert(sequence->batches.digest_count == MAX_DIGESTS && sequence->log.rows.count == 4);
     row_tally tally = sequence_tally(sequence, 2);
     ck_assert(tally.rows == 2 * STEPS - 2 && tally.loops == STEPS - 2 && tally.filled == STEPS);
     ck_assert(advance(&sequence, "a b @2000; c c @2001", "").already_applied);

@@ -6,7 +6,7 @@
 #ifndef DYNEMB_TESTS_WRITTEN_ROWS_H
 #define DYNEMB_TESTS_WRITTEN_ROWS_H
 
-#include "ingest/append.h"
+#include "ingest/intake.h"
 #include "support/testing.h"
 
 #include <stdio.h>
@@ -65,7 +65,31 @@ static inline dynemb_sequence *cut(const char *rows, const char *settings) {
     return sequence;
 }
 
-/* Replaces the sequence by its continuation, unless that fails. `rows` may be NULL. */
+typedef struct {
+    bool already_applied, changed;
+    int32_t first_changed;
+    int64_t rows_added;
+} append_report;
+
+/* A built copy of `past` that has taken `edges`. Either that or `options` may be NULL. */
+static inline dynemb_status sequence_append(const dynemb_sequence *past, const dynemb_edges *edges,
+                                            const dynemb_options *options, dynemb_sequence **next,
+                                            append_report *report) {
+    dynemb_options resolved;
+    options_resolve(&resolved, options);
+    intake job;
+    dynemb_sequence *copy = NULL;
+    dynemb_status status = intake_open(&job, past, edges, &resolved, resolved.max_gap);
+    *report = (append_report){job.is_retry && !job.changes, job.changes, 0, job.rows.count};
+    if (status == DYNEMB_OK) {
+        assert_ok(sequence_slice(past, 0, past->count, &copy));
+        status = intake_build(&job, copy, &report->first_changed);
+    }
+    intake_release(&job);
+    return sequence_deliver(copy, status, next);
+}
+
+/* Replaces the sequence by one that has taken `rows`, which may be NULL, unless that fails. */
 static inline dynemb_status try_advance(dynemb_sequence **sequence, const char *rows,
                                         const char *settings, append_report *report) {
     dynemb_options *options = options_from(settings);

@@ -1,6 +1,6 @@
 /* The vectors that the forecaster learns from have seen nothing of the snapshot they predict. */
-#include "ingest/append.h"
 #include "model/fit.h"
+#include "support/written_rows.h"
 
 #include "model/stream.h"
 

@@ -1,0 +1,106 @@
+#include "ingest/gaps.h"
+
+#include "base/ascii.h"
+#include "ingest/plausibility.h"
+
+#include <stdio.h>
+
+/* `max_gap=auto`. On a calendar it passes a summer's break and stops a mistyped year. Other times
+ * have no known unit, so they may jump as far again as they have come. */
+enum { CALENDAR_DAYS = 180, CALENDAR_PERIODS = 3, PLAIN_PERIODS = 10 };
+
+/* In a fit, up to this many rows are strays if at least that many come before their jump. */
+enum { MOST_STRAYS = 8, FEWEST_BEFORE_STRAYS = 100 };
+
+static bool is_on_calendar(const timeline *line) {
+    double seconds = line->newest / timeline_ticks_per_second(line);
+    bool looks_like_unix_time = seconds >= 1e8 && seconds < 1e10;
+    return line->clock == ROWS_DATED || line->length.unit != NO_UNIT ||
+           (line->clock == ROWS_TIMED && looks_like_unix_time);
+}
+
+static double ticks_per_day(const timeline *line) {
+    return SECONDS_PER_DAY * timeline_ticks_per_second(line);
+}
+
+dynemb_status gaps_allowed(const timeline *line, const char *max_gap, double *longest) {
+    double period = timeline_boundary(line, 1) - timeline_boundary(line, 0);
+    if (equal_ignoring_case(max_gap, "auto")) {
+        *longest = is_on_calendar(line)
+                       ? fmax(CALENDAR_PERIODS * period, CALENDAR_DAYS * ticks_per_day(line))
+                       : fmax(PLAIN_PERIODS * period, line->newest - line->oldest);
+    } else if (equal_ignoring_case(max_gap, "none")) {
+        *longest = INFINITY;
+    } else if (!timeline_parse_span(line, max_gap, longest)) {
+        return fail(DYNEMB_BAD_OPTION, "`max_gap` must be auto, none, or %s; it is '%s'",
+                    clock_has_times(line->clock) ? "a length such as 90d" : "a number of snapshots",
+                    max_gap);
+    }
+    return DYNEMB_OK;
+}
+
+dynemb_status gaps_refuse(const timeline *line, double from, double to, double longest) {
+    char before[DATE_TEXT_SIZE];
+    char after[DATE_TEXT_SIZE];
+    char jump[NUMBER_TEXT_SIZE];
+    char allowed[NUMBER_TEXT_SIZE];
+    bool in_days = is_on_calendar(line);
+    double unit = in_days ? ticks_per_day(line) : 1;
+    number_format_double(jump, round(100 * ((to - from) / unit)) / 100);
+    number_format_double(allowed, round(100 * (longest / unit)) / 100);
+    return fail(DYNEMB_BAD_DATA,
+                "time jumps from %s to %s, by %s%s, and `max_gap` allows %s; %s or, if the gap is "
+                "real, pass `max_gap=none`",
+                timeline_format(line, before, from), timeline_format(line, after, to), jump,
+                in_days ? " days" : "", allowed,
+                plausibility_likely_cause(line, from, to, "correct the later time"));
+}
+
+/* The rows from `begin` on, of which the first follows the time `newest`. */
+static dynemb_status check_jumps(const timeline *line, const char *max_gap, row_list list,
+                                 int64_t begin) {
+    double longest = 0;
+    double newest = line->newest;
+    dynemb_status status = gaps_allowed(line, max_gap, &longest);
+    for (int64_t i = begin; i < list.count && status == DYNEMB_OK; i++) {
+        double time = list.rows[i].time;
+        if (time - newest > longest) {
+            status = gaps_refuse(line, newest, time, longest);
+        }
+        newest = fmax(newest, time);
+    }
+    return status;
+}
+
+dynemb_status gaps_check_update(const intake *job) {
+    edge_row first_file = {.time = job->batch.oldest}; /* files follow it with no gap */
+    bool is_untimed = job->batch.edges->clock == ROWS_UNTIMED;
+    return check_jumps(&job->past->time, job->max_gap,
+                       is_untimed ? (row_list){&first_file, 1} : intake_rows(job), 0);
+}
+
+dynemb_status gaps_check_fit(const intake *job) {
+    timeline line = job->past->time;
+    row_list list = intake_rows(job);
+    if (job->batch.edges->clock == ROWS_UNTIMED) {
+        return DYNEMB_OK;
+    }
+    dynemb_status status = DYNEMB_OK;
+    if (equal_ignoring_case(job->max_gap, "auto")) {
+        int64_t filled = 0;
+        for (int64_t i = 0; i < list.count; filled++) {
+            i = rows_before(list, &line, timeline_period(&line, list.rows[i].time) + 1);
+        }
+        int64_t periods = timeline_period(&line, line.newest) + 1;
+        periods = periods > line.parts ? periods : line.parts;
+        status = plausibility_check_calendar(&line, line.newest);
+        if (status == DYNEMB_OK && periods > 1) {
+            status = plausibility_check_gaps(&line, line.newest, periods, filled);
+        }
+    }
+    if (status == DYNEMB_OK && list.count >= FEWEST_BEFORE_STRAYS + MOST_STRAYS) {
+        line.newest = list.rows[list.count - MOST_STRAYS - 1].time;
+        status = check_jumps(&line, job->max_gap, list, list.count - MOST_STRAYS);
+    }
+    return status;
+}

@@ -1,0 +1,57 @@
+/* Events that go into the history at once. Snapshots, vectors and heads wait for an update. */
+#include "ingest/arrivals.h"
+#include "model/model.h"
+
+static dynemb_status observe(dynemb_model *model, const dynemb_options *options,
+                             given_events given) {
+    arrivals coming;
+    dynemb_status status =
+        arrivals_prepare(&coming, model->sequence, given, model_max_gap(model, options));
+    if (status != DYNEMB_OK) {
+        return status;
+    }
+    memory_pool pool = {0};
+    row_list events = model_events(coming.rows, &pool);
+    forecast_context context = model_context_at(model, &coming.time);
+    status = pool.failed
+                 ? DYNEMB_NO_MEMORY
+                 : forecaster_observe(model->forecasts, &context, events.rows, events.count);
+    if (status == DYNEMB_OK) {
+        arrivals_commit(&coming, model->sequence);
+    } else {
+        arrivals_abandon(&coming, model->sequence);
+    }
+    pool_release(&pool);
+    return status;
+}
+
+dynemb_status dynemb_model_observe(dynemb_model *model, const dynemb_edges *edges,
+                                   const dynemb_options *options) {
+    if (model == NULL || edges == NULL) {
+        return fail_null("model and edges");
+    }
+    return observe(model, options, (given_events){.edges = edges});
+}
+
+dynemb_status dynemb_model_observe_names(dynemb_model *model, const dynemb_options *options,
+                                         int64_t count, const char *const *sources,
+                                         const char *const *targets, const double *times,
+                                         const double *weights) {
+    if (model == NULL || (count != 0 && (sources == NULL || targets == NULL))) {
+        return fail_null("model, sources and targets");
+    }
+    return observe(
+        model, options,
+        (given_events){NULL, count, {.texts = sources}, {.texts = targets}, times, weights});
+}
+
+dynemb_status dynemb_model_observe_ids(dynemb_model *model, const dynemb_options *options,
+                                       int64_t count, const int64_t *sources,
+                                       const int64_t *targets, const double *times,
+                                       const double *weights) {
+    if (model == NULL || (count != 0 && (sources == NULL || targets == NULL))) {
+        return fail_null("model, sources and targets");
+    }
+    return observe(model, options,
+                   (given_events){NULL, count, {.ids = sources}, {.ids = targets}, times, weights});
+}

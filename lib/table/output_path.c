@@ -5,8 +5,6 @@
 #include "file/output_file.h"
 #include "file/path_ending.h"
 
-#include <sys/stat.h>
-
 static dynemb_status check_text_ending(const char *path) {
     static const char *const compressed[] = {".gz", ".bz2", ".xz", ".zst", ".lz4", ".zip"};
     static const char *const binary[] = {
@@ -56,23 +54,12 @@ static dynemb_status check_ending(const char *path, int32_t form) {
     }
 }
 
-/* Permission bits do not tell, for root or on a network drive, so this starts a file and discards
- * it. Opening and closing a pipe would end its reader's input, so that is left alone. */
 dynemb_status dynemb_write_check(const char *path, int32_t form) {
     if (path == NULL) {
         return fail_null("path");
     }
     dynemb_status status = check_ending(path, form);
-    struct stat facts;
-    if (status != DYNEMB_OK || (stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode))) {
-        return status;
-    }
-    output_file file;
-    status = output_file_open(&file, path, OUTPUT_UNSYNCED);
-    if (status == DYNEMB_OK) {
-        (void)output_file_close(&file, DYNEMB_CANCELLED);
-    }
-    return status;
+    return status == DYNEMB_OK ? output_file_check(path) : status;
 }
 
 dynemb_status dynemb_write_text(const char *path, const char *text) {

@@ -34,13 +34,14 @@ enum {
     SET_UNKNOWN = 1 << 16,
     SET_MARKDOWN = 1 << 17,
     SET_SIDE = 1 << 18,
+    SET_NEXT = 1 << 19,
     SETS_TO_READ = SET_TABLE | SET_EDGES,
     SETS_TO_FIT = SETS_TO_READ | SET_FEATURES | SET_CURVATURE | SET_TRAINING | SET_EFFORT
 };
 
 /* The flags that are not options of the library. Each is NULL unless it was given. */
 typedef struct {
-    const char *help, *output, *json, *markdown, *hindsight, *side, *top;
+    const char *help, *output, *json, *markdown, *hindsight, *next, *side, *top;
     const char *checkpoint, *checkpoint_every;
     const char *features, *labels, *remove, *nodes, *among; /* files to read */
     const char **node;                                      /* --node, each time that it came */
@@ -82,9 +83,10 @@ typedef struct command {
     const char *summary, *example;
 } command;
 
-/* Each is in the file of its name, or in tables.c, query.c or option_list.c. */
+/* Each is in the file of its name, or in update.c, tables.c, query.c or option_list.c. */
 exit_status run_fit(job *work);
 exit_status run_update(job *work);
+exit_status run_observe(job *work);
 exit_status run_predict(job *work);
 exit_status run_drift(job *work);
 exit_status run_embed(job *work);
@@ -121,6 +123,9 @@ bool has_option(const job *work, const char *name, const char *value);
 
 /* Prints a line on standard error. */
 __attribute__((format(printf, 2, 3))) void remark(job *work, const char *format, ...);
+
+/* Prints a message of the library that is no failure. */
+void relay(job *work, const char *message);
 
 /* Prints a message, and for EXIT_USAGE where to find help. Returns `status`. */
 __attribute__((format(printf, 3, 4))) exit_status complain(job *work, exit_status status,

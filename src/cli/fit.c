@@ -76,6 +76,8 @@ static exit_status fit_with_checkpoints(job *work, double period) {
         return complain_of_file(work, "create a timer for", path, errno);
     }
     dynemb_status status = dynemb_trainer_create(work->sequence, work->options, &work->trainer);
+    dynemb_sequence_free(work->sequence); /* the trainer has its own copy */
+    work->sequence = NULL;
     if (status == DYNEMB_OK && access(path, F_OK) == 0) {
         status = dynemb_trainer_resume(work->trainer, path);
         if (status == DYNEMB_BAD_MODEL) {

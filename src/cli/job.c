@@ -76,6 +76,12 @@ void remark(job *work, const char *format, ...) {
     va_end(arguments);
 }
 
+void relay(job *work, const char *message) {
+    char text[MESSAGE_SIZE];
+    spell_as_flags(text, sizeof text, message);
+    remark(work, "%s", text);
+}
+
 exit_status complain(job *work, exit_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

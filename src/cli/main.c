@@ -17,14 +17,18 @@ static const command commands[] = {
      SET_OUTPUT | SETS_TO_READ | SET_FEATURES | SET_EFFORT | SET_UPDATE | SET_SIDE, run_update,
      "Advances a model by new edges; in place, unless there is an -o.",
      "update messages.dynemb today.csv --until 2024-06-03"},
+    {"observe", "MODEL EVENTS...", 2, MANY, SET_OUTPUT | SETS_TO_READ, run_observe,
+     "Takes events into a model's history in the order given, without training.",
+     "observe messages.dynemb latest.csv"},
     {"embed", "MODEL", 1, 1, SET_OUTPUT | SET_HINDSIGHT, run_embed,
      "Writes every node's vector: as a table, or with -o as .npy or .w2v.",
      "embed messages.dynemb -o vectors.npy"},
-    {"score", "MODEL PAIRS", 2, 2, SET_OUTPUT | SET_TABLE | SET_UNKNOWN, run_score,
+    {"score", "MODEL PAIRS", 2, 2, SET_OUTPUT | SET_TABLE | SET_UNKNOWN | SET_NEXT, run_score,
      "Scores pairs of nodes: higher means likelier in the next snapshot.",
      "score messages.dynemb pairs.csv --unknown nan"},
-    {"predict", "MODEL", 1, 1, SET_OUTPUT | SET_QUERY | SET_SIDE | SET_PREDICT | SET_UNKNOWN,
-     run_predict, "Lists the likeliest next links, of some nodes or of the network.",
+    {"predict", "MODEL", 1, 1,
+     SET_OUTPUT | SET_QUERY | SET_SIDE | SET_PREDICT | SET_UNKNOWN | SET_NEXT, run_predict,
+     "Lists the likeliest next links, of some nodes or of the network.",
      "predict messages.dynemb --node alice --node bob --top 5 --new"},
     {"similar", "MODEL --node NAME", 1, 1, SET_OUTPUT | SET_QUERY | SET_SIDE, run_similar,
      "Lists the nodes whose place in the network is most like a node's.",
@@ -80,6 +84,9 @@ static exit_status run_command(job *work, int32_t count, char **words) {
     if (work->operand_count > chosen->most_operands) {
         return complain(work, EXIT_USAGE, "%s did not expect '%s'", chosen->name,
                         work->operands[chosen->most_operands]);
+    }
+    if (work->flags.next == NULL && !has_option(work, "at", "")) {
+        return complain(work, EXIT_USAGE, "--at needs --next");
     }
     status = check_output(work, output_path(work), output_form(work));
     return status == EXIT_OK ? chosen->run(work) : status;

@@ -47,6 +47,10 @@ bool are_one_file(const char *path, const char *other) {
     return stat(path, &first) == 0 && stat(other, &second) == 0 && are_alike(&first, &second);
 }
 
+static bool changes_a_model(const job *work) {
+    return work->command->run == run_update || work->command->run == run_observe;
+}
+
 /* An update may replace its own model. */
 static bool is_an_input(const job *work, const char *path) {
     const command_flags *flags = &work->flags;
@@ -56,7 +60,7 @@ static bool is_an_input(const job *work, const char *path) {
     for (int32_t i = 0; i < COUNT_OF(files); i++) {
         found |= files[i] != NULL && are_one_file(path, files[i]);
     }
-    for (int32_t i = work->command->run == run_update; i < work->operand_count; i++) {
+    for (int32_t i = changes_a_model(work); i < work->operand_count; i++) {
         found |= are_one_file(path, work->operands[i]);
     }
     return found;
@@ -66,14 +70,14 @@ static bool is_an_input(const job *work, const char *path) {
 static bool is_a_swallowed_input(const job *work, const char *path) {
     const char *ending = strrchr(path, '.');
     const char *input_ending = strrchr(work->operands[work->operand_count - 1], '.');
-    bool writes_model = work->command->run == run_fit || work->command->run == run_update;
+    bool writes_model = output_form(work) == DYNEMB_MODEL_FILE;
     return writes_model && ending != NULL && input_ending != NULL &&
            strcmp(ending, input_ending) == 0 && !looks_like_model(path);
 }
 
 int32_t output_form(const job *work) {
     exit_status (*run)(job *) = work->command->run;
-    if (run == run_fit || run == run_update) {
+    if (run == run_fit || changes_a_model(work)) {
         return DYNEMB_MODEL_FILE;
     }
     if (work->flags.json != NULL) {

@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* Nodes that the user named. Unknown ones have the rows that dynemb_model_find would give them. */
 typedef struct {
@@ -83,6 +84,9 @@ static const char **names_in(job *work, const named_nodes *list, int64_t count,
 }
 
 exit_status run_predict(job *work) {
+    if (work->flags.next != NULL && work->flags.nodes == NULL && work->flags.node_count == 0) {
+        return complain(work, EXIT_USAGE, "--next needs --node NAME or --nodes FILE");
+    }
     int64_t wanted = 0;
     named_nodes asked = {0};
     named_nodes among = {0};
@@ -104,9 +108,14 @@ exit_status run_predict(job *work) {
     double *scores = job_take(work, capacity, sizeof *scores);
     int64_t found = 0;
     dynemb_options_set_progress(work->options, show_progress, &work->progress);
-    status = conclude(work, dynemb_model_predict(work->model, work->options, top, asked.count,
-                                                 asked.rows, among.count, among.rows, sources,
-                                                 targets, scores, capacity, &found));
+    status = conclude(work, work->flags.next != NULL
+                                ? dynemb_model_predict_next(work->model, work->options, NAN, top,
+                                                            asked.count, asked.rows, among.count,
+                                                            among.rows, sources, targets, scores,
+                                                            capacity, &found)
+                                : dynemb_model_predict(work->model, work->options, top, asked.count,
+                                                       asked.rows, among.count, among.rows, sources,
+                                                       targets, scores, capacity, &found));
     if (status != EXIT_OK) {
         return status;
     }

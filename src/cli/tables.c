@@ -1,6 +1,8 @@
 /* The commands that give a row for every node, pair or edge: embed, score, drift and curvature. */
 #include "cli.h"
 
+#include <math.h>
+
 exit_status run_embed(job *work) {
     dynemb_status status = dynemb_model_load(work->operands[0], &work->model);
     if (status == DYNEMB_OK) {
@@ -23,7 +25,10 @@ static exit_status score_pairs(job *work) {
     dynemb_status status =
         dynemb_model_find_pairs(work->model, work->options, work->edges, sources, targets, count);
     if (status == DYNEMB_OK) {
-        status = dynemb_model_score(work->model, work->options, count, sources, targets, scores);
+        status = work->flags.next != NULL ? dynemb_model_score_next(work->model, work->options, NAN,
+                                                                    count, sources, targets, scores)
+                                          : dynemb_model_score(work->model, work->options, count,
+                                                               sources, targets, scores);
     }
     return status == DYNEMB_OK ? write_table(work, COUNT_OF(columns), columns, count)
                                : conclude(work, status);

@@ -1,4 +1,4 @@
-/* `dynemb update`: new rows, then removals, under a lock on the model's file. */
+/* `dynemb update` and `dynemb observe`: changes to a model, under a lock on its file. */
 #include "cli.h"
 
 #include <errno.h>
@@ -44,6 +44,9 @@ static dynemb_status add_rows(job *work) {
         status = dynemb_model_update(work->model, work->edges, work->options, show_progress,
                                      &work->progress, &taken, &repeated);
     }
+    if (status == DYNEMB_OK && dynemb_model_notice(work->model) != NULL) {
+        relay(work, dynemb_model_notice(work->model));
+    }
     int64_t count = dynemb_edges_count(work->edges);
     if (status == DYNEMB_OK && repeated) {
         remark(work, "this batch was already applied, so its rows change nothing");
@@ -72,7 +75,7 @@ static dynemb_status remove_nodes(job *work) {
                : status;
 }
 
-static exit_status advance_model(job *work, const char *path) {
+static exit_status advance_model(job *work) {
     exit_status status = load_model(work);
     if (status == EXIT_OK && work->is_bipartite && work->flags.remove != NULL &&
         work->flags.side == NULL) {
@@ -80,23 +83,33 @@ static exit_status advance_model(job *work, const char *path) {
                         "the network is bipartite, so --remove needs --side source or "
                         "--side target");
     }
-    if (status == EXIT_OK && (brings_rows(work) || has_until(work))) {
+    bool only_removes = work->flags.remove != NULL && !brings_rows(work) && !has_until(work) &&
+                        !has_option(work, "refresh", "true");
+    if (status == EXIT_OK && !only_removes) {
         status = conclude(work, add_rows(work));
     }
     if (status == EXIT_OK && work->flags.remove != NULL) {
         status = conclude(work, remove_nodes(work));
     }
-    return status == EXIT_OK ? save_model(work, path) : status;
+    return status;
 }
 
-exit_status run_update(job *work) {
+static exit_status observe_events(job *work) {
+    exit_status status = load_model(work);
+    if (status == EXIT_OK) {
+        status = conclude(work, read_edges(work, 1));
+    }
+    return status == EXIT_OK
+               ? conclude(work, dynemb_model_observe(work->model, work->edges, work->options))
+               : status;
+}
+
+/* `change` loads the model and changes it. */
+static exit_status change_file(job *work, exit_status (*change)(job *work)) {
     const char *model = work->operands[0];
     const char *path = work->flags.output != NULL ? work->flags.output : model;
-    if (!brings_rows(work) && !has_until(work) && work->flags.remove == NULL) {
-        return complain(work, EXIT_USAGE, "update needs EDGES, --remove FILE or --until TIME");
-    }
     if (is_standard_stream(path)) {
-        return complain(work, EXIT_USAGE, "update needs a file for the model");
+        return complain(work, EXIT_USAGE, "%s needs a file for the model", work->command->name);
     }
     int lock = -1;
     exit_status status = EXIT_OK;
@@ -107,10 +120,21 @@ exit_status run_update(job *work) {
         status = check_output(work, path, DYNEMB_MODEL_FILE);
     }
     if (status == EXIT_OK) {
-        status = advance_model(work, path);
+        status = change(work);
+    }
+    if (status == EXIT_OK) {
+        status = save_model(work, path);
     }
     if (lock >= 0) {
         close(lock);
     }
     return status;
+}
+
+exit_status run_update(job *work) {
+    return change_file(work, advance_model);
+}
+
+exit_status run_observe(job *work) {
+    return change_file(work, observe_events);
 }

@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"
 
-for command in info fit update embed score predict similar drift curvature evaluate options; do
+for command in info fit update observe embed score predict similar drift curvature evaluate options; do
     dynemb $command --help | grep -q "^  dynemb $command" || fail "$command has no example"
     dynemb --help | grep -q "^  $command " || fail "the overview lacks $command"
 done
@@ -32,7 +32,8 @@ bad_usage "error|nan" dynemb score model edges.csv --unknown zero
 bad_usage "--top" dynemb predict model --top 0
 bad_usage "--node" dynemb similar model
 bad_usage "--labels" dynemb evaluate edges.csv --every 1d --task classify
-bad_usage "EDGES, --remove FILE or --until" dynemb update model
+bad_usage "--at needs --next" dynemb score model edges.csv --at 2024-01-09
+bad_usage "--next needs --node" dynemb predict model --next
 bad_usage "--checkpoint FILE" dynemb fit edges.csv -o model --checkpoint-every 1
 bad_data "absent.csv: No such file" dynemb info absent.csv
 bad_data "edges.csv: not a model" dynemb embed edges.csv

@@ -17,7 +17,7 @@ Column(values::AbstractVector{<:Integer}) = Column(INT64, convert(Vector{Int64},
 Column(values::AbstractVector{<:Real}) = Column(DOUBLE, convert(Vector{Float64}, values), nothing)
 Column(values::AbstractVector{<:Union{Date,DateTime}}) =
     Column(DATE, Float64[datetime2unix(DateTime(value)) for value in values], nothing)
-Column(value::Union{AbstractString,Symbol,Integer}) = Column([value])
+Column(value::Union{AbstractString,Symbol,Real,TimeType}) = Column([value])
 
 function Column(values::AbstractVector)
     isempty(values) && return Column(String[])
@@ -25,6 +25,18 @@ function Column(values::AbstractVector)
     gap === nothing || throw(ArgumentError("the value at index $gap is missing"))
     narrowed = identity.(values)
     eltype(narrowed) <: Real ? Column(narrowed) : Column(String[string(v) for v in narrowed])
+end
+
+column(values) = values === nothing ? nothing : Column(values)
+
+"Repeats each single value for every row."
+function with_one_length(columns...)
+    lengths = setdiff((length(c.values) for c in columns if c !== nothing), 1)
+    length(lengths) <= 1 || throw(DimensionMismatch("the columns have the lengths $lengths"))
+    map(columns) do c
+        c === nothing || length(c.values) != 1 || isempty(lengths) ? c :
+        Column(c.type, repeat(c.values, only(lengths)), c.owner)
+    end
 end
 
 function name_column(names)
@@ -53,8 +65,9 @@ add!(edges, path::AbstractString, options) =
 
 add!(edges, batches::AbstractVector, options) = foreach(b -> add!(edges, b, options), batches)
 
-function add!(edges, table, options)
-    columns = columns_by_role(table, options)
+add!(edges, table, options) = add_columns!(edges, columns_by_role(table, options), options)
+
+function add_columns!(edges, columns, options)
     lengths = unique(length(column.values) for column in columns if column !== nothing)
     length(lengths) == 1 || throw(DimensionMismatch("the columns have the lengths $lengths"))
     types = Int32[column === nothing ? TEXT : column.type for column in columns]

@@ -98,6 +98,9 @@ function make_options(values)
     options
 end
 
+"For small calls, to which making options would add more than they cost."
+with_options(use, values) = isempty(values) ? use(C_NULL) : consume(use, make_options(values))
+
 mutable struct Reporter
     progress::Any
     error::Any

@@ -67,10 +67,62 @@ function update!(model::Model, data = nothing; features = nothing, progress = no
                 @checked dynemb_model_update(
                     handle::Opaque, batch::Opaque, settings::Opaque, callback::Opaque,
                     context::Opaque, taken::Ref{Int64}, repeated::Ref{Int32})
+                notice = @ccall lib.dynemb_model_notice(handle::Opaque)::Cstring
+                notice == C_NULL || @warn respelled(unsafe_string(notice))
             end
         end
     end
     (; taken = taken[], repeated = repeated[] != 0)
+end
+
+"""
+    observe!(model, data; options...)
+    observe!(model, sources, targets, times, weights = nothing; options...)
+
+Takes events into the history at once and in the order given, without training. Any of the columns
+may be a single value. Periods that the events close are learned from by the next `update!`.
+"""
+function observe!(model::Model, data; options...)
+    consume(make_options((; bipartite = querying(is_bipartite, model), options...))) do settings
+        observe_edges!(model, read_edges(data, settings), settings)
+    end
+end
+
+function observe_edges!(model, edges, settings)
+    consume(edges) do _
+        changing(model) do handle
+            @checked dynemb_model_observe(handle::Opaque, edges::Opaque, settings::Opaque)
+        end
+    end
+    model
+end
+
+function observe!(model::Model, sources, targets, times, weights = nothing; options...)
+    columns = with_one_length(name_column(sources), name_column(targets), column(times), column(weights))
+    from, to, numbers... = columns
+    if from.type != to.type || any(n -> n !== nothing && n.type in (TEXT, DATE), numbers)
+        return consume(make_options((; bipartite = querying(is_bipartite, model), options...))) do settings
+            edges = read_edges(nothing, settings)
+            add_columns!(edges, [from, to, numbers[1], nothing, numbers[2]], settings)
+            observe_edges!(model, edges, settings)
+        end
+    end
+    at, weight = map(n -> n === nothing ? C_NULL : convert(Vector{Float64}, n.values), numbers)
+    count = length(from.values)
+    with_options(options) do settings
+        changing(model) do handle
+            GC.@preserve columns if from.type == TEXT
+                @checked dynemb_model_observe_names(
+                    handle::Opaque, settings::Opaque, count::Int64, address(from)::Opaque,
+                    address(to)::Opaque, at::Ptr{Float64}, weight::Ptr{Float64})
+            else
+                @checked dynemb_model_observe_ids(
+                    handle::Opaque, settings::Opaque, count::Int64, address(from)::Opaque,
+                    address(to)::Opaque, at::Ptr{Float64}, weight::Ptr{Float64})
+            end
+        end
+    end
+    model
 end
 
 "Takes nodes out, with their names, vectors and history."

@@ -35,7 +35,7 @@ function find_pairs(handle, settings, sources, targets)
 end
 
 function scores_by(score!, model, sources, targets, options)
-    consume(make_options(options)) do settings
+    with_options(options) do settings
         querying(model) do handle
             from, to = find_pairs(handle, settings, sources, targets)
             scores = Vector{Float64}(undef, length(from))
@@ -51,6 +51,26 @@ function score(model::Model, sources, targets; options...)
         @checked dynemb_model_score(
             handle::Opaque, settings::Opaque, length(scores)::Int64, from::Ptr{Int32},
             to::Ptr{Int32}, scores::Ptr{Float64})
+    end
+end
+
+"The time of a next event as the library takes it: a number directly, and a date as an option."
+at_time(at::Real, options) = isnan(at) ? throw(ArgumentError("`at` is NaN")) : (Float64(at), options)
+at_time(::Nothing, options) = NaN, options
+at_time(at, options) = NaN, (; at, options...)
+
+"""
+    score_next(model, sources, targets; at, options...)
+
+For each target, the probability that its source's next event goes there, if that happens at the
+time `at`, by default the newest read.
+"""
+function score_next(model::Model, sources, targets; at = nothing, options...)
+    time, given = at_time(at, options)
+    scores_by(model, sources, targets, given) do handle, settings, from, to, scores
+        @checked dynemb_model_score_next(
+            handle::Opaque, settings::Opaque, time::Float64, length(scores)::Int64,
+            from::Ptr{Int32}, to::Ptr{Int32}, scores::Ptr{Float64})
     end
 end
 
@@ -107,6 +127,18 @@ function predict(model::Model, names = nothing; keywords...)
             handle::Opaque, settings::Opaque, top::Int32, count::Int64, rows::Ptr{Int32},
             allowed::Int64, among::Ptr{Int32}, sources::Ptr{Int32}, targets::Ptr{Int32},
             scores::Ptr{Float64}, length(scores)::Int64, found::Ref{Int64})
+    end
+end
+
+"As [`predict`](@ref), for the likeliest targets of each node's next event, if it is at `at`."
+function predict_next(model::Model, names; at = nothing, keywords...)
+    time, given = at_time(at, keywords)
+    links_by(model, names; given...) do handle, settings, top, count, rows, allowed, among,
+                                        sources, targets, scores, found
+        @checked dynemb_model_predict_next(
+            handle::Opaque, settings::Opaque, time::Float64, top::Int32, count::Int64,
+            rows::Ptr{Int32}, allowed::Int64, among::Ptr{Int32}, sources::Ptr{Int32},
+            targets::Ptr{Int32}, scores::Ptr{Float64}, length(scores)::Int64, found::Ref{Int64})
     end
 end
 

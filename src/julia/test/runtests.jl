@@ -88,6 +88,26 @@ end
         @test_throws "no vectors" Dynemb.embed(model)
     end
 
+    @testset "events" begin
+        model = Dynemb.fit(messages; model = :none, directed = true, every = "1w", until = "2024-02-05")
+        @test only(Dynemb.score(model, "a5", "a6")) > 5 * only(Dynemb.score(model, "a6", "a5"))
+        singly, dated = deepcopy(model), Dynemb.observe!(deepcopy(model), last_week...)
+        for (source, target, time) in zip(last_week...)
+            Dynemb.observe!(singly, source, target, datetime2unix(time))
+        end
+        Dynemb.observe!(model, last_week)
+        at = DateTime(2024, 2, 13)
+        links = Dynemb.predict_next(model, "a5"; top = 3, at)
+        @test Set(links.target) == Set(["a6", "a7", "a8"])
+        for twin in (singly, dated)
+            scores = Dynemb.score_next(twin, "a5", links.target; at = datetime2unix(at))
+            @test scores ≈ links.score rtol = 1e-4
+        end
+        @test Dynemb.predict_next(model, "x"; among = [7], unknown = :new)[(:source, :target)] ==
+              (source = ["x"], target = ["7"])
+        @test_throws "max_gap" Dynemb.observe!(model, "a1", "a2", DateTime(2042))
+    end
+
     @testset "other tasks" begin
         model = deepcopy(fitted)
         progress(_...) = Dynemb.nodes(model)

@@ -37,6 +37,12 @@ def is_instance(value: object, module: str, *classes: str) -> bool:
     return package is not None and isinstance(value, tuple(getattr(package, c) for c in classes))
 
 
+def for_c(values: Array, dtype: type) -> Array:
+    """Contiguous and aligned, and a copy only if it has to be."""
+    values = np.ascontiguousarray(values, dtype)
+    return values if values.flags.aligned else values.copy()
+
+
 def strings_from(pointers: Array) -> list[str]:
     if pointers.size == 0:
         return []
@@ -83,9 +89,9 @@ def _from_numpy(values: Array, what: str) -> Column:
         case "u" if values.max(initial=0) > np.iinfo(np.int64).max:
             return text_column(values.astype(str).tolist(), what)
         case "b" | "i" | "u":
-            return Column(Kind.INT64, np.require(values, np.int64, ["C", "A"]))
+            return Column(Kind.INT64, for_c(values, np.int64))
         case "f":
-            return Column(Kind.DOUBLE, np.require(values, np.float64, ["C", "A"]))
+            return Column(Kind.DOUBLE, for_c(values, np.float64))
         case "M":
             _refuse_missing(np.isnat(values), what)
             return Column(Kind.DATE, (values - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
@@ -135,6 +141,12 @@ def _from_polars(series: Any, what: str) -> Column:
 
 def to_column(values: Any, what: str) -> Column:
     """`what` names one value in messages. A single value is a column of one."""
+    if type(values) is np.ndarray:
+        return _from_numpy(values.reshape(values.shape or 1), what)
+    if isinstance(values, Column):
+        return values
+    if isinstance(values, int | float | np.number):
+        return _from_numpy(np.array([values]), what)
     if isinstance(values, pd.Series | pd.Index):
         return _from_pandas(pd.Series(values), what)
     if is_instance(values, "polars", "Series"):
@@ -162,3 +174,17 @@ def to_names(values: Any, what: str) -> Column:
             )
         return Column(Kind.INT64, numbers.astype(np.int64))
     return column
+
+
+def with_one_length(columns: dict[str, Column]) -> dict[str, Column]:
+    """Repeats each single value for every row."""
+    lengths = {column.values.size for column in columns.values()}
+    if len(lengths) == 1:
+        return columns
+    if len(lengths - {1}) > 1:
+        raise DataError(f"the columns differ in length: {sorted(lengths)}")
+    everywhere = np.zeros((lengths - {1}).pop(), np.intp)
+    return {
+        role: column.take(everywhere) if column.values.size == 1 else column
+        for role, column in columns.items()
+    }

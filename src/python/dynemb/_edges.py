@@ -118,7 +118,7 @@ class Edges(Handle):
             return columns if bipartite else _with_nodes(columns, nodes["f0"][nodes["f1"] == 0])
         return columns_by_role(batch, self._options)
 
-    def add_columns(self, by_role: Mapping[str, Any]) -> None:
+    def add_columns(self, by_role: Mapping[str, Any]) -> "Edges":
         kinds = np.zeros(len(_ROLES), np.int32)
         pointers = np.zeros(len(_ROLES), np.uintp)
         columns = []
@@ -133,6 +133,7 @@ class Edges(Handle):
         if len(lengths) > 1:
             raise DataError(f"the columns differ in length: {sorted(lengths)}")
         c.dynemb_edges_add_columns(self, self._options, lengths.pop(), kinds, pointers)
+        return self
 
     def add_features(self, features: Data, side: int = SOURCE) -> "Edges":
         if is_path(features):

@@ -8,11 +8,16 @@ from ._fitted import Fitted
 from ._options import GROUPS, Options, as_text, options_help, shared_options
 from ._progress import Progress
 
+# The class names the model, and `at` concerns a single call.
+_PARAMETERS = tuple(
+    name for name, group in GROUPS.items() if name not in ("model", "at") and group != "evaluation"
+)
 # After a fit, the model file holds the other parameters, or they concern the fit's rows alone.
 _LASTING = tuple(
     name
-    for name, group in GROUPS.items()
-    if name in ("threads", "memory_limit") or group in ("update", "query", "drift")
+    for name in _PARAMETERS
+    if name in ("threads", "memory_limit", "max_gap")
+    or GROUPS[name] in ("update", "query", "drift")
 )
 
 
@@ -24,10 +29,8 @@ class Estimator:
 
     def __init_subclass__(cls, kind: str | None = None) -> None:
         if kind is not None:
-            names = [name for name, group in GROUPS.items() if group != "evaluation"]
-            names.remove("model")
-            cls._kind, cls._parameters = kind, (*names, "progress")
-            cls.__doc__ = f"{cls.__doc__}\n\n{options_help(names)}"
+            cls._kind, cls._parameters = kind, (*_PARAMETERS, "progress")
+            cls.__doc__ = f"{cls.__doc__}\n\n{options_help(_PARAMETERS)}"
             keywords = [
                 inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
                 for name in cls._parameters

@@ -1,17 +1,19 @@
 """The models: how they are fitted, changed and stored."""
 
+import warnings
 from ctypes import byref, c_int32, c_int64
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from ._columns import Kind, to_column, to_names, with_one_length
 from ._edges import Data, Edges, read_sequence
 from ._errors import DataError
 from ._fitted import Fitted
-from ._library import FilePath, c, c_path
+from ._library import FilePath, c, c_path, respelled
 from ._network import evaluate
-from ._nodes import Side, find_listed, side_number
+from ._nodes import SOURCE, TARGET, Side, find_listed, side_number
 from ._options import GROUPS, Options
 from ._progress import run
 from ._queries import Queries
@@ -38,27 +40,81 @@ class Model(Queries):
         )
         return self
 
+    def _update_options(self, given: dict[str, Any]) -> Options:
+        return self._reading_options(
+            given, *(n for n, group in GROUPS.items() if group == "reading")
+        )
+
     def update(self, data: Data = None, *, features: Data = None, **options: Any) -> Self:
         """Advances by new rows, or to `until=`. A failed or cancelled update changes nothing.
 
         `rows_taken_` then says how many rows counted, and `repeated_` whether the batch had been
-        applied before.
+        applied before. With batch="id", a known id is such a retry, and a new one never is.
         """
-        reading = [name for name, group in GROUPS.items() if group == "reading"]
-        state, settings = self._state, self._reading_options(options, *reading)
+        state, settings = self._state, self._update_options(options)
         edges = Edges(settings).add_features(features)
         if data is not None:
             edges.add(data)
         batch = None if data is None and features is None else edges
         taken, repeated = c_int64(), c_int32()
 
-        def advance(tell: Any) -> None:
+        def advance(tell: Any) -> bytes | None:
             with state.change(edges.given_as_text) as (model, _):
                 outputs = (byref(taken), byref(repeated))
                 c.dynemb_model_update(model, batch, settings, tell, None, *outputs)
+                notice: bytes | None = c.dynemb_model_notice(model)
+                return notice
 
-        run(advance, self.progress, state.at_rest)
+        notice = run(advance, self.progress, state.at_rest)
         self.rows_taken_, self.repeated_ = taken.value, bool(repeated.value)
+        if notice:
+            warnings.warn(respelled(notice), stacklevel=2)
+        return self
+
+    def observe(
+        self,
+        sources: Data,
+        targets: Any = None,
+        times: Any = None,
+        weights: Any = None,
+        **options: Any,
+    ) -> Self:
+        """Takes events into the history at once and in the order given, without training.
+
+        Give their sources, targets and times, of which any may be a single value, or whatever
+        `update` takes. Periods that they close are learned from by the next `update()`.
+        """
+        if targets is None:
+            if times is not None or weights is not None:
+                raise TypeError("times and weights go with targets; a table has its own columns")
+            settings = self._update_options(options)
+            return self._observe_edges(Edges(settings).add(sources), settings)
+        given = {"source": to_names(sources, "source"), "target": to_names(targets, "target")}
+        for role, values in (("time", times), ("weight", weights)):
+            if values is not None:
+                given[role] = to_column(values, role)
+        columns = with_one_length(given)
+        first, second, *numbers = columns.values()
+        if first.kind != second.kind or any(n.kind in (Kind.TEXT, Kind.DATE) for n in numbers):
+            settings = self._update_options(options)
+            return self._observe_edges(Edges(settings).add_columns(columns), settings)
+        count, as_text = first.values.size, first.kind == Kind.TEXT
+        observe = c.dynemb_model_observe_names if as_text else c.dynemb_model_observe_ids
+        doubles = [
+            columns[role].values.astype(np.float64, copy=False) if role in columns else None
+            for role in ("time", "weight")
+        ]
+        settings = self._call_options(options)
+        with self._state.change(frozenset({SOURCE, TARGET} if as_text and count else ())) as (
+            model,
+            _,
+        ):
+            observe(model, settings, count, first.values, second.values, *doubles)
+        return self
+
+    def _observe_edges(self, edges: Edges, settings: Options) -> Self:
+        with self._state.change(edges.given_as_text) as (model, _):
+            c.dynemb_model_observe(model, edges, settings)
         return self
 
     def remove(self, nodes: Any, *, side: Side = "source") -> Self:

@@ -1,5 +1,6 @@
 """What a fitted model can be asked."""
 
+import math
 import operator
 from collections.abc import Callable
 from ctypes import byref, c_int32, c_int64
@@ -41,6 +42,18 @@ def _limited_top(model: Handle, top: int, for_network: bool = False, among: int 
 
 def _counted(listed: Listed | None) -> tuple[int, Array | None]:
     return (0, None) if listed is None else (listed.rows.size, listed.rows)
+
+
+def _at_time(function: Callable[..., int], at: Any, options: dict[str, Any]) -> Callable[..., int]:
+    """Gives a function of the next event its time: a number directly, and a date as an option."""
+    if isinstance(at, float | int | np.number) and not isinstance(at, np.timedelta64):
+        number = float(at)
+        if math.isnan(number):
+            raise OptionError("at is NaN; leave it out for the newest time read")
+    else:
+        number = math.nan
+        options["at"] = at
+    return lambda model, settings, *arguments: function(model, settings, number, *arguments)
 
 
 def _paired(sources: Array, targets: Array) -> tuple[Array, Array]:
@@ -123,6 +136,17 @@ class Queries(Estimator):
         """
         return self._scores(c.dynemb_model_score, pairs, targets, options)
 
+    def score_next(
+        self, source: Data, targets: Any = None, *, at: Any = None, **options: Any
+    ) -> Array:
+        """For each target, the probability that the source's next event goes there.
+
+        That event happens at the time `at`, by default the newest read. Over all known targets the
+        scores sum to about 1. Sources and targets are given as for `score`.
+        """
+        score = _at_time(c.dynemb_model_score_next, at, options)
+        return self._scores(score, source, targets, options)
+
     def _best_links(
         self,
         predict: Callable[..., int],
@@ -179,6 +203,20 @@ class Queries(Estimator):
         the target side of a bipartite network, a last column gives the side of the first.
         """
         return self._best_links(c.dynemb_model_predict, nodes, top, among, side, options)
+
+    def predict_next(
+        self,
+        nodes: Any,
+        top: int = 10,
+        *,
+        at: Any = None,
+        among: Any = None,
+        side: Side | None = None,
+        **options: Any,
+    ) -> pd.DataFrame:
+        """As `predict`, for the likeliest targets of each node's next event, if it is at `at`."""
+        predict = _at_time(c.dynemb_model_predict_next, at, options)
+        return self._best_links(predict, nodes, top, among, side, options)
 
     def similar(self, node: Any, top: int = 10, *, side: Side | None = None) -> pd.DataFrame:
         """The nodes whose structure is most like that of `node`: node and similarity."""

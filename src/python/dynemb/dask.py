@@ -20,7 +20,7 @@ from ._options import GROUPS, Options
 if TYPE_CHECKING:
     from distributed import Client
 
-__all__ = ["curvature", "evaluate", "predict", "score"]
+__all__ = ["curvature", "evaluate", "predict", "predict_next", "score", "score_next"]
 
 Result = TypeVar("Result")
 
@@ -70,32 +70,61 @@ def curvature(client: "Client", data: Data, **options: Any) -> pd.DataFrame:
     return _network.curvature_table(sequence, nodes, np.concatenate([[], *values]))
 
 
-def _score_task(pairs: pd.DataFrame, model: Model, options: dict[str, Any]) -> "pd.Series[float]":
-    return pd.Series(model.score(pairs, **options), pairs.index, name="score")
+def _score_task(
+    pairs: pd.DataFrame, model: Model, method: str, options: dict[str, Any]
+) -> "pd.Series[float]":
+    return pd.Series(getattr(model, method)(pairs, **options), pairs.index, name="score")
+
+
+def _spread_pairs(
+    client: Any, model: Model, method: str, pairs: Any, options: dict[str, Any]
+) -> Any:
+    from dask.delayed import delayed
+
+    shared = delayed(_share(client, model))
+    return pairs.map_partitions(_score_task, shared, method, _TASK | options, meta=("score", float))
 
 
 def score(client: "Client", model: Model, pairs: Any, **options: Any) -> Any:
     """`model.score` for each partition of a Dask DataFrame, as a lazy Dask Series."""
-    from dask.delayed import delayed
-
-    shared = delayed(_share(client, model))
-    return pairs.map_partitions(_score_task, shared, _TASK | options, meta=("score", float))
+    return _spread_pairs(client, model, "score", pairs, options)
 
 
-def _predict_task(nodes: Any, model: Model, among: Any, options: dict[str, Any]) -> pd.DataFrame:
-    return model.predict(nodes, among=among, **options)
+def score_next(client: "Client", model: Model, pairs: Any, **options: Any) -> Any:
+    """Likewise for `model.score_next`."""
+    return _spread_pairs(client, model, "score_next", pairs, options)
+
+
+def _predict_task(
+    nodes: Any, model: Model, method: str, among: Any, options: dict[str, Any]
+) -> Any:
+    return getattr(model, method)(nodes, among=among, **options)
+
+
+def _spread_nodes(
+    client: Any, model: Model, method: str, nodes: Any, among: Any, options: dict[str, Any]
+) -> pd.DataFrame:
+    listed = nodes if isinstance(nodes, pd.Index | pd.DataFrame) else pd.Series(nodes).to_numpy()
+    count = int(np.clip(len(listed), 1, 4 * _slots(client)))
+    parts = [listed.take(at) for at in np.array_split(np.arange(len(listed)), count)]
+    shared = {"model": _share(client, model), "among": _share(client, among)}
+    tables = _gather(client, _predict_task, parts, method=method, options=_TASK | options, **shared)
+    links: pd.DataFrame = pd.concat(tables, ignore_index=True)
+    return links.fillna({"side": "source"})  # a part with sources alone has no such column
 
 
 def predict(
     client: "Client", model: Model, nodes: Any, top: int = 10, *, among: Any = None, **options: Any
 ) -> pd.DataFrame:
     """`model.predict` for each of `nodes`, which are split among the workers."""
-    listed = nodes if isinstance(nodes, pd.Index) else pd.Index(pd.Series(nodes))
-    count = int(np.clip(len(listed), 1, 4 * _slots(client)))
-    parts = [listed[at] for at in np.array_split(np.arange(len(listed)), count)]
-    shared = {"model": _share(client, model), "among": _share(client, among)}
-    tables = _gather(client, _predict_task, parts, options=_TASK | options | {"top": top}, **shared)
-    return pd.concat(tables, ignore_index=True)
+    return _spread_nodes(client, model, "predict", nodes, among, options | {"top": top})
+
+
+def predict_next(
+    client: "Client", model: Model, nodes: Any, top: int = 10, *, among: Any = None, **options: Any
+) -> pd.DataFrame:
+    """Likewise for `model.predict_next`."""
+    return _spread_nodes(client, model, "predict_next", nodes, among, options | {"top": top})
 
 
 def _evaluate_task(part: int, inputs: dict[str, Data], options: dict[str, Any]) -> pd.DataFrame:

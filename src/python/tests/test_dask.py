@@ -39,6 +39,18 @@ def test_predict(client: Client, model: dynemb.Model) -> None:
         assert_frame_equal(spread, model.predict(nodes, 3, **options))
 
 
+def test_next_events(client: Client, model: dynemb.Model, messages: pd.DataFrame) -> None:
+    pairs, nodes, at = (
+        dask.dataframe.from_pandas(messages, npartitions=3),
+        model.nodes_,
+        "2024-02-07",
+    )
+    scores = dynemb.dask.score_next(client, model, pairs, at=at).compute()
+    assert_array_equal(scores, model.score_next(messages, at=at))
+    links = dynemb.dask.predict_next(client, model, nodes, 3, at=at)
+    assert_frame_equal(links, model.predict_next(nodes, 3, at=at))
+
+
 @pytest.mark.parametrize("last", [1, 3])
 def test_evaluate(client: Client, messages: pd.DataFrame, last: int) -> None:
     options = {"every": "1w", "epochs": 2, "last": last}

@@ -123,7 +123,7 @@ def test_features_from_a_frame_and_a_file(messages: pd.DataFrame, tmp_path: Path
         ({"source": [1.5], "target": [2]}, "not an exact integer"),
         ({"source": [1, 2], "target": [2]}, "differ in length"),
         ({"source": [1], "target": [2], "weight": [-1]}, "weight"),
-        ({"source": [1, 2], "target": [2, 3], "time": [0, 10**6]}, "every="),
+        ({"source": [1, 2], "target": [2, 3], "time": [0, 10**6]}, "snapshots=2"),
         ([(1, 2, 3)], "columns="),
         (scipy.sparse.eye_array(2, 3), "bipartite=True"),
         (pd.DataFrame({"source": [], "target": []}, dtype=str), "no (rows|edges)"),

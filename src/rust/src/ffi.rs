@@ -67,6 +67,13 @@ extern "C" {
     pub fn dynemb_model_free(model: *mut Model);
     pub fn dynemb_model_update(model: *mut Model, edges: *const Edges, options: *const Options,
         progress: Callback, context: *mut c_void, taken: *mut i64, repeated: *mut i32) -> i32;
+    pub fn dynemb_model_notice(model: *const Model) -> Text;
+    pub fn dynemb_model_observe(model: *mut Model, edges: *const Edges, options: *const Options)
+        -> i32;
+    pub fn dynemb_model_observe_ids(model: *mut Model, options: *const Options, count: i64,
+        sources: *const i64, targets: *const i64, times: *const f64, weights: *const f64) -> i32;
+    pub fn dynemb_model_observe_names(model: *mut Model, options: *const Options, count: i64,
+        sources: *const Text, targets: *const Text, times: *const f64, weights: *const f64) -> i32;
     pub fn dynemb_model_remove(model: *mut Model, options: *const Options, count: i64,
         nodes: *const i32) -> i32;
     pub fn dynemb_model_nodes(model: *const Model) -> *const Nodes;
@@ -85,6 +92,12 @@ extern "C" {
     pub fn dynemb_model_predict(model: *const Model, options: *const Options, top: i32, count: i64,
         nodes: *const i32, among_count: i64, among: *const i32, sources: *mut i32,
         targets: *mut i32, scores: *mut f64, capacity: i64, found: *mut i64) -> i32;
+    pub fn dynemb_model_score_next(model: *const Model, options: *const Options, at: f64,
+        count: i64, sources: *const i32, targets: *const i32, scores: *mut f64) -> i32;
+    pub fn dynemb_model_predict_next(model: *const Model, options: *const Options, at: f64,
+        top: i32, count: i64, nodes: *const i32, among_count: i64, among: *const i32,
+        sources: *mut i32, targets: *mut i32, scores: *mut f64, capacity: i64, found: *mut i64)
+        -> i32;
     pub fn dynemb_model_similar(model: *const Model, node: i32, top: i32, nodes: *mut i32,
         similarities: *mut f64, found: *mut i32) -> i32;
     pub fn dynemb_model_drift(model: *const Model, options: *const Options, scores: *mut f64,

@@ -1,7 +1,8 @@
-use crate::error::{check, Result};
-use crate::handle::{c_path, count, Handle};
+use crate::error::{check, check_length, respelled, Result};
+use crate::handle::{c_path, count, optional, text, Handle};
+use crate::nodes::Listed;
 use crate::progress::with_progress;
-use crate::{ffi, Edges, Nodes, Options, Progress, Row, Sequence};
+use crate::{ffi, Edges, Name, Nodes, Options, Progress, Row, Sequence};
 use std::{path::Path, ptr};
 
 /// A fitted link forecaster, with the vectors of DyLFG or RNNE or with none. Threads can share it
@@ -55,6 +56,55 @@ impl Model {
             )
         }))?;
         Ok(Update { taken, repeated: repeated != 0 })
+    }
+
+    /// What the last update wants the user to know, if anything.
+    pub fn notice(&self) -> Option<String> {
+        // SAFETY: the text lasts until the model changes, and is copied at once.
+        unsafe {
+            let notice = ffi::dynemb_model_notice(self.0.get());
+            (!notice.is_null()).then(|| respelled(&text(notice)))
+        }
+    }
+
+    /// Takes events into the history at once and in order, without training. Periods that they
+    /// close are learned from by the next [`update`](Self::update). Without weights, each is 1.
+    pub fn observe<N: Name>(
+        &mut self,
+        sources: &[N],
+        targets: &[N],
+        times: &[f64],
+        weights: Option<&[f64]>,
+        options: &Options,
+    ) -> Result<()> {
+        let rows = sources.len();
+        check_length("targets", targets.len(), rows)?;
+        check_length("times", times.len(), rows)?;
+        check_length("weights", weights.map_or(rows, <[_]>::len), rows)?;
+        let (model, options, rows) = (self.0.get_mut(), options.0.get(), count(sources));
+        let (times, weights) = (times.as_ptr(), optional(weights));
+        // SAFETY: every array is null or has `rows` entries.
+        check(unsafe {
+            match (&N::list(sources)?, &N::list(targets)?) {
+                (Listed::Ids(from), Listed::Ids(to)) => {
+                    let (from, to) = (from.as_ptr(), to.as_ptr());
+                    ffi::dynemb_model_observe_ids(model, options, rows, from, to, times, weights)
+                }
+                (Listed::Texts(from), Listed::Texts(to)) => {
+                    let (from, to) = (from.pointers.as_ptr(), to.pointers.as_ptr());
+                    ffi::dynemb_model_observe_names(model, options, rows, from, to, times, weights)
+                }
+                _ => unreachable!("one type of name has one form"),
+            }
+        })
+    }
+
+    /// As [`observe`](Self::observe), for rows such as a file's.
+    pub fn observe_edges(&mut self, edges: &Edges, options: &Options) -> Result<()> {
+        // SAFETY: the model is borrowed mutably.
+        check(unsafe {
+            ffi::dynemb_model_observe(self.0.get_mut(), edges.0.get(), options.0.get())
+        })
     }
 
     /// Takes nodes out. The others keep their order and close the gaps in the rows.

@@ -12,7 +12,7 @@ pub struct Link {
     pub source: Row,
     /// Its likely neighbour.
     pub target: Row,
-    /// The probability of the link in the next snapshot.
+    /// The probability of the link in the next snapshot, or as the next event.
     pub score: f64,
 }
 
@@ -25,6 +25,14 @@ pub struct Drift {
     pub scores: Vec<f64>,
     /// By row.
     pub flagged: Vec<bool>,
+}
+
+/// What a forecast is for.
+#[derive(Clone, Copy)]
+enum Horizon {
+    Snapshot,
+    /// The next event, at this time or, for NaN, at the default one.
+    Event(f64),
 }
 
 impl Model {
@@ -82,18 +90,40 @@ impl Model {
 
     /// For each source and its target, the probability of a link in the next snapshot.
     pub fn score(&self, sources: &[Row], targets: &[Row], options: &Options) -> Result<Vec<f64>> {
+        self.scores(Horizon::Snapshot, sources, targets, options)
+    }
+
+    /// For each target, the probability that its source's next event goes there, if that happens at
+    /// the time `at`. By default that is the option `at`, or else the newest time read.
+    pub fn score_next(
+        &self,
+        sources: &[Row],
+        targets: &[Row],
+        at: Option<f64>,
+        options: &Options,
+    ) -> Result<Vec<f64>> {
+        self.scores(Horizon::Event(at.unwrap_or(f64::NAN)), sources, targets, options)
+    }
+
+    fn scores(
+        &self,
+        horizon: Horizon,
+        sources: &[Row],
+        targets: &[Row],
+        options: &Options,
+    ) -> Result<Vec<f64>> {
         check_length("targets", targets.len(), sources.len())?;
         let mut scores = vec![0.0; sources.len()];
+        let (model, options, size) = (self.0.get(), options.0.get(), count(sources));
+        let (from, to, out) = (sources.as_ptr(), targets.as_ptr(), scores.as_mut_ptr());
         // SAFETY: the three arrays have one length, and the library checks the rows.
         check(unsafe {
-            ffi::dynemb_model_score(
-                self.0.get(),
-                options.0.get(),
-                count(sources),
-                sources.as_ptr(),
-                targets.as_ptr(),
-                scores.as_mut_ptr(),
-            )
+            match horizon {
+                Horizon::Snapshot => ffi::dynemb_model_score(model, options, size, from, to, out),
+                Horizon::Event(at) => {
+                    ffi::dynemb_model_score_next(model, options, at, size, from, to, out)
+                }
+            }
         })?;
         Ok(scores)
     }
@@ -107,26 +137,50 @@ impl Model {
         top: usize,
         options: &Options,
     ) -> Result<Vec<Link>> {
-        let top = self.limit_top(top, nodes.is_none(), among.map_or(0, count));
+        self.links(Horizon::Snapshot, nodes, among, top, options)
+    }
+
+    /// As [`predict`](Self::predict), by the scores of [`score_next`](Self::score_next).
+    pub fn predict_next(
+        &self,
+        nodes: &[Row],
+        among: Option<&[Row]>,
+        top: usize,
+        at: Option<f64>,
+        options: &Options,
+    ) -> Result<Vec<Link>> {
+        self.links(Horizon::Event(at.unwrap_or(f64::NAN)), Some(nodes), among, top, options)
+    }
+
+    fn links(
+        &self,
+        horizon: Horizon,
+        nodes: Option<&[Row]>,
+        among: Option<&[Row]>,
+        top: usize,
+        options: &Options,
+    ) -> Result<Vec<Link>> {
+        let (asked, allowed) = (nodes.map_or(0, count), among.map_or(0, count));
+        let top = self.limit_top(top, nodes.is_none(), allowed);
         let room = top.saturating_mul(nodes.map_or(1, <[_]>::len));
         let (mut sources, mut targets) = (vec![0; room], vec![0; room]);
         let (mut scores, mut found) = (vec![0.0; room], 0);
+        let (model, options, top, room) =
+            (self.0.get(), options.0.get(), top as i32, count(&scores));
+        let (nodes, among) = (optional(nodes), optional(among));
+        let (from, to, out) = (sources.as_mut_ptr(), targets.as_mut_ptr(), scores.as_mut_ptr());
         // SAFETY: each count is its slice's, and the capacity is that of each buffer.
         check(unsafe {
-            ffi::dynemb_model_predict(
-                self.0.get(),
-                options.0.get(),
-                top as i32,
-                nodes.map_or(0, count),
-                optional(nodes),
-                among.map_or(0, count),
-                optional(among),
-                sources.as_mut_ptr(),
-                targets.as_mut_ptr(),
-                scores.as_mut_ptr(),
-                count(&scores),
-                &mut found,
-            )
+            match horizon {
+                Horizon::Snapshot => ffi::dynemb_model_predict(
+                    model, options, top, asked, nodes, allowed, among, from, to, out, room,
+                    &mut found,
+                ),
+                Horizon::Event(at) => ffi::dynemb_model_predict_next(
+                    model, options, at, top, asked, nodes, allowed, among, from, to, out, room,
+                    &mut found,
+                ),
+            }
         })?;
         let link = |i: usize| Link { source: sources[i], target: targets[i], score: scores[i] };
         Ok((0..found as usize).map(link).collect())

@@ -113,6 +113,28 @@ fn a_model_with_no_encoder_does_all_but_vectors() -> Result<()> {
 }
 
 #[test]
+fn observed_events_count_at_once() -> Result<()> {
+    let options = Options::new()?.with("model", "none")?.with("directed", true)?;
+    let sequence = Sequence::new(&rings(0..5, |id| id)?, &options)?;
+    let mut model = Model::fit(&sequence, &options, quiet)?;
+    let (one, far) = (rows(&model, &[1]), rows(&model, &[102]));
+    let before = model.score_next(&one, &far, None, &options)?[0];
+    model.observe(&[1, 1], &[102, 500], &[5.0, 5.0], None, &options)?;
+    model.observe(&["1"], &["102"], &[6.0], Some(&[2.0]), &options)?;
+    model.observe_edges(&rings(6..7, |id| id)?, &options)?;
+    let after = model.score_next(&one, &far, Some(7.0), &options)?[0];
+    assert!(after > 2.0 * before);
+    let links = model.predict_next(&one, Some(&far), 5, Some(7.0), &options)?;
+    assert!(links.len() == 1 && (links[0].score / after - 1.0).abs() < 1e-4);
+    assert_eq!((model.nodes().count(), model.notice()), (41, None));
+
+    let lenient = options.with("unknown", "new")?;
+    let stranger = model.find(Side::Source, &["stranger"], &lenient)?;
+    assert_eq!(model.predict_next(&stranger, None, 1, None, &lenient)?[0].source, stranger[0]);
+    Ok(())
+}
+
+#[test]
 fn advice_is_spelled_as_a_call() -> Result<()> {
     let error = fitted()?.find(Side::Source, &["nobody"], &options()).unwrap_err();
     let advice = r#"`with("unknown", "nan")` or `with("unknown", "new")` allows that"#;

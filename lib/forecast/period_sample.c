@@ -1,6 +1,9 @@
 #include "forecast/period_sample.h"
 
-/* A source that is drawn for new pairs gets this many tries at a target, of which some are near. */
+#include "forecast/search_beyond.h"
+
+/* A source that is drawn for new pairs gets this many tries at a target, as many in its reach as
+ * one step beyond it, and the rest anywhere. */
 enum { TRIES = 8, NEAR_TRIES = 2, MOST_SOURCES = MOST_MISSES / TRIES * 2 };
 enum { URN_SIZE = 2048, MOST_LOOKUPS = 32768, OLD_PAIR_TRIES = 4 * MOST_MISSES };
 enum { MOST_REQUESTS = 2 * MOST_LINKS + MOST_MISSES + MOST_SOURCES, REQUESTS_PER_TASK = 128 };
@@ -195,8 +198,9 @@ static double node_chance(const drawing *draw, int32_t node, node_role role) {
 }
 
 static double new_miss_rate(const drawing *draw, const reach *from, int32_t target) {
-    double near = reach_entry(from, target) > 0 ? (double)draw->near_tries / from->count : 0;
-    double far = (draw->tries - draw->near_tries) * node_chance(draw, target, RECEIVER);
+    double within = reach_entry(from, target) > 0 ? 1.0 / from->count : 0;
+    double near = draw->near_tries * (within + beyond_chance(from, target));
+    double far = (draw->tries - 2 * draw->near_tries) * node_chance(draw, target, RECEIVER);
     return (double)draw->sources * node_chance(draw, from->source, SENDER) * (near + far);
 }
 
@@ -221,10 +225,11 @@ static int32_t try_new_misses(const drawing *draw, const reach *from, random_str
                               int32_t *targets) {
     const period_view *view = draw->view;
     int32_t found = 0;
-    for (int32_t i = from->count > 0 ? 0 : draw->near_tries; i < draw->tries; i++) {
+    for (int32_t i = from->count > 0 ? 0 : 2 * draw->near_tries; i < draw->tries; i++) {
         int32_t target = i < draw->near_tries ? from->nodes[1 + random_below(&random, from->count)]
-                                              : draw_node(draw, RECEIVER, &random);
-        if (period_can_link(view, from->source, target) &&
+                         : i < 2 * draw->near_tries ? beyond_draw(from, &random)
+                                                    : draw_node(draw, RECEIVER, &random);
+        if (is_known(view, target) && period_can_link(view, from->source, target) &&
             period_leads(view, from->source, target) &&
             history_find(view->past, from->source, target).forward < 0 &&
             !has_linked(draw, from->source, target)) {

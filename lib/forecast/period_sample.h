@@ -1,7 +1,7 @@
 /* Samples of pairs, with the rate at which each was drawn, for the period head to learn from.
  *
  * Old pairs are drawn evenly, and thinned by their age. A new pair's source is drawn evenly or by
- * its activity, and its target likewise or from the source's reach, where most new links fall. */
+ * its activity, and its target likewise or from near the source, where most new links fall. */
 #ifndef DYNEMB_FORECAST_PERIOD_SAMPLE_H
 #define DYNEMB_FORECAST_PERIOD_SAMPLE_H
 

@@ -24,7 +24,7 @@ static void offer_appealing(const search *job, top_k best[2], int32_t node) {
     uint64_t *offered = job->searchers[0].tried;
     if (!has_bit(offered, node)) {
         set_bit(offered, node);
-        float appeal = node_appeal(&job->f->past, node, RECEIVER, job->time, job->query.next);
+        float appeal = node_appeal(&job->f->past, node, RECEIVER, job->time);
         top_k_offer(&best[search_side(job, node)], (ranked_pair){appeal, 0, node});
     }
 }

@@ -1,21 +1,18 @@
 #include "forecast/search_appeal.h"
 
 /* What each decayed sum is worth, from the fastest. */
-static const float FOR_PERIOD[RATES] = {0, 0, 0, 1, 1, 0.3F, 0.1F, 0.02F};
-static const float FOR_NEXT[RATES] = {16, 8, 4, 2, 1, 0.3F, 0.1F, 0.02F};
+static const float WORTHS[RATES] = {0, 0, 0, 1, 1, 0.3F, 0.1F, 0.02F};
 
 static const char *const NAMES[2] = {"search.favourites.0", "search.favourites.1"};
 
-VECTORISED float node_appeal(const history *past, int32_t node, node_role role, double time,
-                             bool is_next) {
+VECTORISED float node_appeal(const history *past, int32_t node, node_role role, double time) {
     const role_record *record = history_role(past, node, role);
-    const float *worths = is_next ? FOR_NEXT : FOR_PERIOD;
     float sums[RATES];
     trace_sums_at(&record->events, past->rates, time, sums);
     float activity = 0;
 #pragma omp simd reduction(+ : activity)
     for (int32_t k = 0; k < RATES; k++) {
-        activity += worths[k] * sums[k];
+        activity += WORTHS[k] * sums[k];
     }
     /* Events with the same few partners say little about strangers. */
     float variety = (float)record->partners / (1 + (float)record->events.count);
@@ -29,7 +26,7 @@ void favourites_choose(favourite_targets *favourites, const history *past) {
         top_k best = {heap, 0, FAVOURITES};
         const int32_t *members = past->members[side].data;
         for (int64_t i = 0; i < past->members[side].count; i++) {
-            float appeal = node_appeal(past, members[i], RECEIVER, past->newest, false);
+            float appeal = node_appeal(past, members[i], RECEIVER, past->newest);
             top_k_offer(&best, (ranked_pair){appeal, 0, members[i]});
         }
         favourites->counts[side] = best.count;

@@ -8,8 +8,8 @@
 
 enum { FAVOURITES = 2048 };
 
-/* Above 0. `is_next` asks about the next event, for which the last moments count the most. */
-float node_appeal(const history *past, int32_t node, node_role role, double time, bool is_next);
+/* Above 0. */
+float node_appeal(const history *past, int32_t node, node_role role, double time);
 
 /* The targets of most appeal on each side when a period last closed, in no order. With the latest
  * events' targets, they spare a search the pass over all nodes. Start from {0}. */

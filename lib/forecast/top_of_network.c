@@ -118,7 +118,7 @@ static dynemb_status search_new_pairs(network_search *all) {
         return DYNEMB_NO_MEMORY;
     }
     for (int32_t node = 0; node < nodes; node++) {
-        float appeal = node_appeal(&job->f->past, node, SENDER, job->time, false);
+        float appeal = node_appeal(&job->f->past, node, SENDER, job->time);
         sources[node] = (keyed_item){falling_key(appeal), .index = node};
     }
     sort_by_key(sources, sources + nodes, nodes);

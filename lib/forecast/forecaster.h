@@ -83,7 +83,7 @@ typedef struct {
     bool only_new; /* leaves out pairs that were ever linked */
     bool next;     /* asks about the next event, at the tick `at`, and not the next period */
     double at;
-    const int32_t *among; /* the known nodes that may be targets, or NULL for all */
+    const int32_t *among; /* the nodes that may be targets, or NULL for all */
     int64_t among_count;
 } forecast_query;
 

@@ -1,118 +1,11 @@
 #include "forecast/search.h"
 
 /* These were tuned for lists that hold 99% of the true best, at the least cost. */
-enum { BLOCK = 32, LEADS = 32, LONG_LIST = FAVOURITES / 16, APPEALING_PER_RESULT = 16 };
-enum {
-    FEW_TARGETS = 512,
-    FEW_NODES = 2 * FAVOURITES,
-    GROUP_CAPACITY = 4096,
-    FINALISTS_PER_RESULT = 3
-};
+enum { BLOCK = 32, LEADS = 32 };
 static const double SHORTFALL = 1; /* in log odds, by which a block misses the best so far */
 static const int32_t PATIENCE = 2; /* such blocks in a row end a group */
 
-_Static_assert((int)MAX_REACH <= GROUP_CAPACITY && LEADS * MAX_TIES <= GROUP_CAPACITY,
-               "groups fit");
-
-static void set_bit(uint64_t *bits, int32_t node) {
-    bits[node / 64] |= (uint64_t)1 << (node % 64);
-}
-
-/* ---- Opening ---- */
-
-static void offer_appealing(const search *job, top_k best[2], int32_t node) {
-    uint64_t *offered = job->searchers[0].tried;
-    if (!has_bit(offered, node)) {
-        set_bit(offered, node);
-        float appeal = node_appeal(&job->f->past, node, RECEIVER, job->time);
-        top_k_offer(&best[search_side(job, node)], (ranked_pair){appeal, 0, node});
-    }
-}
-
-static void offer_all_appealing(const search *job, top_k best[2]) {
-    const forecast_query *query = &job->query;
-    if (query->among != NULL) {
-        for (int64_t i = 0; i < query->among_count; i++) {
-            offer_appealing(job, best, query->among[i]);
-        }
-    } else if (job->context->nodes <= FEW_NODES || query->top > LONG_LIST) {
-        for (int32_t node = 0; node < job->context->nodes; node++) {
-            offer_appealing(job, best, node);
-        }
-    } else {
-        for (int32_t side = 0; side < 2; side++) {
-            for (int64_t i = 0; i < job->f->favourites.counts[side]; i++) {
-                offer_appealing(job, best, job->f->favourites.nodes[side][i]);
-            }
-        }
-        for (int64_t i = 0; i < job->latest.count; i++) {
-            offer_appealing(job, best, job->latest.nodes[i]);
-        }
-    }
-}
-
-static void list_latest(search *job) {
-    const history *past = &job->f->past;
-    job->latest.nodes = pool_take(&job->pool, LATEST_EVENTS, sizeof(int32_t));
-    for (int32_t age = 0; !job->pool.failed && age < min64(past->latest_count, LATEST_EVENTS);
-         age++) {
-        int32_t node = history_latest(past, age);
-        if (history_latest_age(past, node) == age && history_holds(past, node)) {
-            job->latest.nodes[job->latest.count++] = node;
-        }
-    }
-}
-
-static void list_appealing(search *job) {
-    int32_t nodes = job->context->nodes;
-    int64_t most = min64(nodes + 1, FEW_NODES + APPEALING_PER_RESULT * (int64_t)job->query.top);
-    top_k best[2];
-    for (int32_t side = 0; side < 2; side++) {
-        best[side] = top_k_take(&job->pool, most);
-        job->appealing[side].nodes = pool_take(&job->pool, most, sizeof(int32_t));
-    }
-    if (job->pool.failed) {
-        return;
-    }
-    offer_all_appealing(job, best);
-    memset(job->searchers[0].tried, 0, (size_t)divide_up(nodes, 64) * sizeof(uint64_t));
-    for (int32_t side = 0; side < 2; side++) {
-        top_k_sort(&best[side]);
-        job->appealing[side].count = best[side].count;
-        for (int64_t i = 0; i < best[side].count; i++) {
-            job->appealing[side].nodes[i] = best[side].pairs[i].target;
-        }
-    }
-}
-
-search search_open(const forecaster *f, const forecast_context *context, forecast_query query,
-                   int32_t workers) {
-    search job = {f, context, query, .view = period_head_view(&f->period, &f->past, context)};
-    job.time = query.next ? next_event_time(&f->past, context->time, query.at) : job.view.time;
-    job.is_exhaustive = (query.among != NULL ? query.among_count : context->nodes) <= FEW_TARGETS;
-    job.shift = period_head_shift(&f->period, context);
-    int64_t words = divide_up(context->nodes, 64);
-    int64_t top = max64(1, min64(query.top, context->nodes));
-    job.group_capacity = GROUP_CAPACITY + 4 * top;
-    job.searchers = pool_take(&job.pool, workers, sizeof *job.searchers);
-    for (int32_t i = 0; !job.pool.failed && i < workers; i++) {
-        searcher *own = &job.searchers[i];
-        own->tried = pool_take(&job.pool, words, sizeof *own->tried);
-        own->trail = pool_take(&job.pool, context->nodes, sizeof *own->trail);
-        own->group = pool_take(&job.pool, 2 * job.group_capacity, sizeof *own->group);
-        own->scratch = pool_take(&job.pool, 2 * job.group_capacity, sizeof *own->scratch);
-        own->queue = pool_take(&job.pool, job.group_capacity, sizeof *own->queue);
-        own->best = top_k_take(&job.pool, top);
-        own->finalists = top_k_take(&job.pool, FINALISTS_PER_RESULT * top + 16);
-    }
-    job.allowed = query.among != NULL ? pool_take(&job.pool, words, sizeof *job.allowed) : NULL;
-    for (int64_t i = 0; job.allowed != NULL && i < query.among_count; i++) {
-        set_bit(job.allowed, query.among[i]);
-    }
-    list_latest(&job);
-    list_appealing(&job);
-    return job;
-}
+_Static_assert(LEADS *MAX_TIES <= GROUP_CAPACITY, "the ties of all leads fit in a group");
 
 /* ---- Scoring ---- */
 
@@ -274,7 +167,7 @@ static void try_the_rest(const search *job, searcher *own) {
     int64_t count = job->query.among != NULL ? job->query.among_count : job->context->nodes;
     for (int64_t i = 0; i < count && own->best.count < own->best.capacity; i++) {
         int32_t target = job->query.among != NULL ? job->query.among[i] : (int32_t)i;
-        if (admit(job, own, target)) {
+        if (target >= 0 && admit(job, own, target)) {
             score_block(job, own, 1, &target);
         }
     }
@@ -325,6 +218,9 @@ void search_from(const search *job, searcher *own, int32_t source, double floor)
         next_scorer_move(&own->scorer, job->f, job->context, source, job->query.at);
     } else {
         period_reach(&job->view, &own->scorer.from, source);
+    }
+    for (int64_t i = 0; i < job->newcomers[own->side].count; i++) {
+        score_block(job, own, 1, &job->newcomers[own->side].nodes[i]);
     }
     try_groups(job, own);
     if (!job->query.next) {

@@ -9,6 +9,8 @@
 #include "forecast/next_scorer.h"
 #include "forecast/state.h"
 
+enum { GROUP_CAPACITY = MAX_REACH > 4096 ? MAX_REACH : 4096 }; /* and more for a long list */
+
 /* What one worker needs. */
 typedef struct {
     next_scorer scorer; /* its reach serves the period head too */
@@ -38,6 +40,7 @@ typedef struct {
     uint64_t *allowed;      /* a bit by node; NULL for all */
     node_list appealing[2]; /* by side: allowed targets, by falling appeal */
     node_list latest;       /* the targets of the last events, newest first */
+    node_list newcomers[2]; /* by side: allowed targets that are negative */
     int64_t group_capacity;
     searcher *searchers; /* by worker */
     memory_pool pool;
@@ -64,6 +67,10 @@ INLINED uint64_t falling_key(float amount) {
 
 /* A rough measure of how likely an old pair is to link again; above 0. */
 float pair_promise(const history *past, int32_t pair, double time);
+
+INLINED void set_bit(uint64_t *bits, int32_t node) {
+    bits[node / 64] |= (uint64_t)1 << (node % 64);
+}
 
 INLINED bool has_bit(const uint64_t *bits, int32_t node) {
     return (bits[node / 64] >> (node % 64) & 1U) != 0;

@@ -26,7 +26,7 @@ typedef struct {
 static ranked_pair orient(const search *job, ranked_pair pair) {
     bool is_backwards =
         job->view.sides != NULL ? job->view.sides[pair.source] != 0 : pair.source > pair.target;
-    if (!job->f->past.directed &&
+    if (!job->f->past.directed && pair.target >= 0 &&
         (!search_allows(job, pair.target) || (is_backwards && search_allows(job, pair.source)))) {
         return (ranked_pair){pair.score, pair.target, pair.source};
     }
@@ -164,7 +164,7 @@ dynemb_status forecaster_top_of_network(const forecaster *f, const forecast_cont
     memory_pool *pool = &all.job.pool;
     /* An undirected new pair may be found from both of its ends. */
     int64_t kept = min64((f->past.directed ? 1 : 2) * (int64_t)query.top,
-                         (int64_t)context->nodes * context->nodes + 1);
+                         context->nodes * (context->nodes + query.among_count) + 1);
     all.found = pool_take(pool, team->size, sizeof *all.found);
     all.highest = pool_take(pool, team->size, sizeof *all.highest);
     for (int32_t worker = 0; !pool->failed && worker < team->size; worker++) {

@@ -6,7 +6,7 @@ enum { NODES_PER_REPORT = 256 };
 typedef struct {
     search job;
     const int32_t *sources;
-    forecast_list *list; /* `top` places for each source; a target of -1 ends them early */
+    forecast_list *list; /* `top` places for each source; a score of -1 ends them early */
     int64_t first;       /* source of this round */
 } node_search;
 
@@ -25,14 +25,14 @@ static void search_one_node(void *context, int64_t item, int32_t worker) {
                                            : period_probability(pair.score + job->shift);
     }
     if (own->best.count < job->query.top) {
-        all->list->targets[start + own->best.count] = -1;
+        all->list->scores[start + own->best.count] = -1;
     }
 }
 
 static void close_gaps(forecast_list *list, int64_t count, const int32_t *nodes, int32_t top) {
     for (int64_t node = 0; node < count; node++) {
         int32_t source = nodes[node];
-        for (int64_t i = node * top; i < (node + 1) * top && list->targets[i] >= 0; i++) {
+        for (int64_t i = node * top; i < (node + 1) * top && list->scores[i] >= 0; i++) {
             list->sources[list->count] = source;
             list->targets[list->count] = list->targets[i];
             list->scores[list->count++] = list->scores[i];

@@ -41,7 +41,7 @@ def test_a_callback_cancels_an_update(model: dynemb.Model, last_week: pd.DataFra
     before = model.embed()
     model.progress = lambda *_: model.embed()
     with pytest.raises(RuntimeError, match="being updated"):
-        model.update(last_week)
+        model.update(last_week, until="2024-02-12")
     assert_frame_equal(model.embed(), before, check_exact=True)
 
 

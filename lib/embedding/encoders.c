@@ -1,13 +1,13 @@
 #include "embedding/encoders.h"
 
 #include "base/integers.h"
-#include "dylfg/dylfg.h"
+#include "dylfg_paper/dylfg.h"
 #include "rnne/rnne.h"
 
 static const struct {
     const char *name;
     const encoder *methods;
-} encoders[] = {{"dylfg", &dylfg_encoder}, {"rnne", &rnne_encoder}, {"none", NULL}};
+} encoders[] = {{"dylfg", &paper_encoder}, {"rnne", &rnne_encoder}, {"none", NULL}};
 
 static int32_t find_encoder(const dynemb_options *options) {
     int32_t i = 0;

@@ -1,5 +1,5 @@
 /* Each layer alone, under a random linear loss on its output. */
-#include "dylfg/operators.h"
+#include "dylfg_paper/operators.h"
 #include "nn/graph_attention.h"
 #include "nn/gru.h"
 #include "nn/hyperbolic_linear.h"

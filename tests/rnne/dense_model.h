@@ -3,7 +3,7 @@
 #ifndef DYNEMB_TESTS_DENSE_MODEL_H
 #define DYNEMB_TESTS_DENSE_MODEL_H
 
-#include "dylfg/opened_model.h"
+#include "dylfg_paper/opened_model.h"
 #include "rnne/cell.h"
 
 /* Matrices with a row for each of the window's rows. */

@@ -1,5 +1,5 @@
 /* Which rows are trained on, and how the paper's batches share them out. */
-#include "dylfg/opened_model.h"
+#include "dylfg_paper/opened_model.h"
 #include "rnne/dense_loss.h"
 #include "rnne/states.h"
 

@@ -1,4 +1,4 @@
-#include "dylfg/temporal.h"
+#include "dylfg_paper/temporal.h"
 
 #include "base/integers.h"
 #include "math/blas.h"
@@ -13,7 +13,7 @@ typedef struct {
 } group_buffers;
 
 struct temporal_layer {
-    const dylfg_network *network;
+    const paper_network *network;
     group_buffers *workers;
 
     /* The pass in progress. */
@@ -22,7 +22,7 @@ struct temporal_layer {
     matrix vectors;
 };
 
-temporal_layer *temporal_take(memory_pool *pool, const dylfg_network *network) {
+temporal_layer *temporal_take(memory_pool *pool, const paper_network *network) {
     const encoder_task *task = &network->task;
     temporal_layer *layer = pool_take(pool, 1, sizeof *layer);
     group_buffers *workers = pool_take(pool, task->workers, sizeof *workers);
@@ -61,7 +61,7 @@ static matrix member_rows(matrix m, const window *view, row_block members, int64
 /* Splits a block of members into groups of about one block of visits, and projects each. */
 static void run_groups(void *context, row_block block) {
     const temporal_layer *layer = context;
-    const dylfg_network *network = layer->network;
+    const paper_network *network = layer->network;
     const window *view = network->task.view;
     group_buffers group = layer->workers[block.worker];
     for (int32_t lane = 0; lane < LANES && network->task.options->recency; lane++) {
@@ -88,7 +88,7 @@ static void run_groups(void *context, row_block block) {
 
 static void forward_group(const temporal_layer *layer, const group_buffers *group,
                           row_block members) {
-    const dylfg_network *network = layer->network;
+    const paper_network *network = layer->network;
     const window *view = network->task.view;
     for (int64_t member = members.first; member < members.first + members.count; member++) {
         temporal_attention_forward(member_rows(group->output, view, members, member),
@@ -100,7 +100,7 @@ static void forward_group(const temporal_layer *layer, const group_buffers *grou
 }
 
 void temporal_forward(temporal_layer *layer, thread_team *team) {
-    const dylfg_network *network = layer->network;
+    const paper_network *network = layer->network;
     if (network->task.options->temporal_attention) {
         layer->on_group = forward_group;
         for_each_block(team, network->task.view->members, run_groups, layer);
@@ -111,9 +111,9 @@ void temporal_forward(temporal_layer *layer, thread_team *team) {
 
 static void backward_group(const temporal_layer *layer, const group_buffers *group,
                            row_block members) {
-    const dylfg_network *network = layer->network;
+    const paper_network *network = layer->network;
     const window *view = network->task.view;
-    const dylfg_weights *dweights = &network->shard_gradients[members.shard];
+    const paper_weights *dweights = &network->shard_gradients[members.shard];
     matrix slope = group->output;
     real dpenalties[LANES] = {0};
     matrix_gather(slope, network->output, group_rows(view, members));
@@ -163,7 +163,7 @@ static void read_silent_group(const temporal_layer *layer, const group_buffers *
 }
 
 void temporal_read(temporal_layer *layer, thread_team *team, int32_t step, matrix vectors) {
-    const dylfg_network *network = layer->network;
+    const paper_network *network = layer->network;
     const window *view = network->task.view;
     for (int32_t member = 0; member < view->members_by[step]; member++) {
         int32_t row = view->visit_row[window_last_visit(view, member, step)];

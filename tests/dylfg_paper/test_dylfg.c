@@ -1,5 +1,5 @@
 /* What DyLFG promises apart from its gradients. */
-#include "dylfg/opened_model.h"
+#include "dylfg_paper/opened_model.h"
 
 enum { NODES = 6, WIDTH = 8 };
 

@@ -1,10 +1,10 @@
-#include "dylfg/evolution.h"
+#include "dylfg_paper/evolution.h"
 
 #include "math/blas.h"
 #include "nn/elementwise.h"
 
 struct weight_evolution {
-    const dylfg_network *network;
+    const paper_network *network;
     gru_step *steps;   /* where a step does not evolve, only `next` is set */
     partial_sums sums; /* of S going forward, and of dL/dstate going back */
     gru_gradient gradient;
@@ -21,7 +21,7 @@ static bool evolves(const gru_step *step) {
     return step->input.data != NULL;
 }
 
-weight_evolution *evolution_take(memory_pool *pool, const dylfg_network *network) {
+weight_evolution *evolution_take(memory_pool *pool, const paper_network *network) {
     const window *view = network->task.view;
     matrix state = network->weights.first_state;
     int32_t width = state.width;
@@ -132,7 +132,7 @@ static void backward_weights(void *context, int64_t item, int32_t worker) {
 }
 
 void evolution_backward(weight_evolution *evolution, thread_team *team, int32_t step,
-                        const sparse_matrix *mixed, matrix h, const dylfg_weights *dweights) {
+                        const sparse_matrix *mixed, matrix h, const paper_weights *dweights) {
     begin_step(evolution, step, mixed, h);
     /* Carried back through every step, dL/dstate ends as the first state's gradient. */
     evolution->gradient.state = dweights->first_state;

@@ -1,14 +1,14 @@
-#include "dylfg/weights.h"
+#include "dylfg_paper/weights.h"
 
 #include "nn/elementwise.h"
 #include "nn/graph_attention.h"
 #include "nn/parameters.h"
 #include "nn/temporal_attention.h"
 
-dylfg_weights dylfg_weights_in(real *flat, const dynemb_options *options, int32_t feature_width) {
+paper_weights paper_weights_in(real *flat, const dynemb_options *options, int32_t feature_width) {
     const int32_t *widths = options->dims.width;
     flat_buffer buffer = {flat, 0};
-    dylfg_weights weights = {.features = flat_take(&buffer, feature_width, widths[0])};
+    paper_weights weights = {.features = flat_take(&buffer, feature_width, widths[0])};
     for (int32_t layer = 0; layer < GAT_LAYERS; layer++) {
         weights.attention[layer] = flat_take(&buffer, ATTENTION_ROLES, widths[0]);
     }
@@ -41,7 +41,7 @@ static void initialise_rgru(const gru_weights *rgru, random_stream *random) {
     }
 }
 
-void dylfg_weights_initialise(const dylfg_weights *weights, random_stream random) {
+void paper_weights_initialise(const paper_weights *weights, random_stream random) {
     for (int32_t layer = 0; layer < GAT_LAYERS; layer++) {
         fill_glorot(weights->attention[layer], 1, &random);
     }

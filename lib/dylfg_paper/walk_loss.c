@@ -1,7 +1,7 @@
 /* Steps go from last to first. A member has one latest row at a time, whose dL/dy adds up in a row
  * for the member. Once that row's own step is done, nothing reads its y, and dL/dy takes its place.
  */
-#include "dylfg/walk_loss.h"
+#include "dylfg_paper/walk_loss.h"
 
 #include "base/alias.h"
 #include "base/integers.h"
@@ -19,7 +19,7 @@ typedef struct {
 } drawn_node;
 
 struct walk_loss {
-    const dylfg_network *network;
+    const paper_network *network;
     step_tables *tables;
     int32_t draws;                      /* for each row: contexts, and then as many negatives */
     drawn_node *drawn;                  /* for each row of a step and each draw */
@@ -48,7 +48,7 @@ static void weigh_steps(step_tables *tables, const window *view, const dynemb_op
     }
 }
 
-walk_loss *walk_loss_take(memory_pool *pool, const dylfg_network *network) {
+walk_loss *walk_loss_take(memory_pool *pool, const paper_network *network) {
     const window *view = network->task.view;
     walk_loss *loss = pool_take(pool, 1, sizeof *loss);
     step_tables *tables = pool_take(pool, view->count, sizeof *tables);
@@ -209,7 +209,7 @@ INLINED const real *latest_y(const walk_loss *loss, int32_t member) {
 /* Draws, scores, and adds each row's own draws to its dL/dy. */
 VECTORISED static void score_block(void *context, row_block block) {
     walk_loss *loss = context;
-    const dylfg_network *network = loss->network;
+    const paper_network *network = loss->network;
     const window *view = network->task.view;
     int32_t width = network->output.width;
     real weight = loss->tables[loss->step].weight;
@@ -241,7 +241,7 @@ VECTORISED static void score_block(void *context, row_block block) {
 VECTORISED static void return_to_drawn(void *context, int64_t part, int32_t worker) {
     (void)worker;
     const walk_loss *loss = context;
-    const dylfg_network *network = loss->network;
+    const paper_network *network = loss->network;
     const window *view = network->task.view;
     uint64_t parts = (uint64_t)network->task.workers;
     for (int32_t i = 0; i < view->steps[loss->step].rows; i++) {

@@ -1,4 +1,4 @@
-#include "dylfg/operators.h"
+#include "dylfg_paper/operators.h"
 
 snapshot_operators operators_take(memory_pool *pool, const snapshot *graph) {
     int64_t entries = graph->rows + graph->arcs;

@@ -1,24 +1,24 @@
-#include "dylfg/dylfg.h"
+#include "dylfg_paper/dylfg.h"
 
 #include "base/alias.h"
 #include "base/error.h"
 #include "base/integers.h"
-#include "dylfg/structure.h"
-#include "dylfg/temporal.h"
-#include "dylfg/walk_loss.h"
+#include "dylfg_paper/structure.h"
+#include "dylfg_paper/temporal.h"
+#include "dylfg_paper/walk_loss.h"
 #include "nn/elementwise.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    dylfg_network network;
+    paper_network network;
     snapshot_operators *operators; /* for each step */
     structure_layers *structure;
     temporal_layer *temporal;
     walk_loss *loss;
     bool has_output; /* of weights that cannot change */
     memory_pool pool;
-} dylfg_session;
+} paper_session;
 
 static dynemb_status shape_of(const dynemb_options *options, int32_t feature_width,
                               encoder_shape *shape) {
@@ -32,7 +32,7 @@ static dynemb_status shape_of(const dynemb_options *options, int32_t feature_wid
                     options->heads);
     }
     *shape =
-        (encoder_shape){.shared_rows = dylfg_weights_in(NULL, options, feature_width).flat_rows,
+        (encoder_shape){.shared_rows = paper_weights_in(NULL, options, feature_width).flat_rows,
                         .table_width = widths[0],
                         .vector_width = widths[2],
                         .needs_curvature = options->rgru && options->lambda2 > 0};
@@ -51,25 +51,25 @@ static int64_t memory_of(const encoder_task *task) {
     int64_t per_entry = 2 * (sizeof(int32_t) + sizeof(real));
     int64_t draws = (int64_t)view->most_rows * 2 * task->options->samples;
     int64_t sums = MAX_SHARDS * FLAT_WIDTH *
-                   dylfg_weights_in(NULL, task->options, task->features.width).summed.rows;
+                   paper_weights_in(NULL, task->options, task->features.width).summed.rows;
     return view->rows * per_row + (view->rows + view->arcs) * per_entry +
            view->arcs * (int64_t)sizeof(alias_slot) +
            (2 * draws + sums + spare_size(task)) * (int64_t)sizeof(real) + structure_memory(task);
 }
 
 static void close_session(void *context) {
-    dylfg_session *session = context;
+    paper_session *session = context;
     if (session != NULL) {
         pool_release(&session->pool);
         free(session);
     }
 }
 
-static void take_network(dylfg_network *network, memory_pool *pool, const encoder_task *task) {
+static void take_network(paper_network *network, memory_pool *pool, const encoder_task *task) {
     const dynemb_options *options = task->options;
     int32_t width = options->dims.width[2];
     network->task = *task;
-    network->weights = dylfg_weights_in(task->shared.data, options, task->features.width);
+    network->weights = paper_weights_in(task->shared.data, options, task->features.width);
     network->skip = options->residual ? 1 : 0;
     network->hidden = matrix_take(pool, task->view->rows, width);
     network->output = matrix_take(pool, task->view->rows, width);
@@ -77,12 +77,12 @@ static void take_network(dylfg_network *network, memory_pool *pool, const encode
     network->sums = partial_sums_take(pool, network->weights.summed.rows, FLAT_WIDTH);
     for (int32_t shard = 0; shard < MAX_SHARDS && !pool->failed; shard++) {
         network->shard_gradients[shard] =
-            dylfg_weights_in(partial_sum(network->sums, shard).data, options, task->features.width);
+            paper_weights_in(partial_sum(network->sums, shard).data, options, task->features.width);
     }
 }
 
 typedef struct {
-    dylfg_session *session;
+    paper_session *session;
     double *arc_scratch, *row_scratch; /* for each step, one after another */
     int64_t *first_arc;
 } preparation;
@@ -90,7 +90,7 @@ typedef struct {
 static void prepare_step(void *context, int64_t item, int32_t worker) {
     (void)worker;
     const preparation *job = context;
-    dylfg_session *session = job->session;
+    paper_session *session = job->session;
     const encoder_task *task = &session->network.task;
     int32_t step = (int32_t)item;
     const snapshot *graph = &task->view->steps[step];
@@ -104,7 +104,7 @@ static void prepare_step(void *context, int64_t item, int32_t worker) {
     }
 }
 
-static dynemb_status prepare_steps(dylfg_session *session, thread_team *team) {
+static dynemb_status prepare_steps(paper_session *session, thread_team *team) {
     const window *view = session->network.task.view;
     memory_pool pool = {0};
     preparation job = {.session = session,
@@ -123,12 +123,12 @@ static dynemb_status prepare_steps(dylfg_session *session, thread_team *team) {
 }
 
 static dynemb_status open_session(const encoder_task *task, thread_team *team, void **opened) {
-    dylfg_session *session = memory_zeroed(1, sizeof *session);
+    paper_session *session = memory_zeroed(1, sizeof *session);
     if (session == NULL) {
         return DYNEMB_NO_MEMORY;
     }
     memory_pool *pool = &session->pool;
-    const dylfg_network *network = &session->network;
+    const paper_network *network = &session->network;
     take_network(&session->network, pool, task);
     session->operators = pool_take(pool, task->view->count, sizeof *session->operators);
     for (int32_t step = 0; step < task->view->count && !pool->failed; step++) {
@@ -148,9 +148,9 @@ static dynemb_status open_session(const encoder_task *task, thread_team *team, v
 
 static dynemb_status initialise(void *context, thread_team *team, random_stream random) {
     (void)team;
-    const dylfg_network *network = &((dylfg_session *)context)->network;
+    const paper_network *network = &((paper_session *)context)->network;
     const window *view = network->task.view;
-    dylfg_weights_initialise(&network->weights, random_branch(random, -1));
+    paper_weights_initialise(&network->weights, random_branch(random, -1));
     for (int32_t member = 0; member < view->members; member++) {
         int32_t node = view->member_node[member];
         random_stream own = random_branch(random, node);
@@ -164,7 +164,7 @@ static int32_t one_batch(const void *context) {
     return 1;
 }
 
-static void forward(dylfg_session *session, thread_team *team, double dropout,
+static void forward(paper_session *session, thread_team *team, double dropout,
                     random_stream random) {
     structure_forward(session->structure, team, session->network.task.view->count, dropout, random);
     temporal_forward(session->temporal, team);
@@ -173,13 +173,13 @@ static void forward(dylfg_session *session, thread_team *team, double dropout,
 static double gradient_of(void *context, thread_team *team, random_stream random, int32_t batch,
                           gradients gradient) {
     (void)batch;
-    dylfg_session *session = context;
+    paper_session *session = context;
     const encoder_task *task = &session->network.task;
     forward(session, team, task->options->dropout, random_branch(random, 0));
     double loss = walk_loss_gradient(session->loss, team, random_branch(random, 1));
 
-    dylfg_weights dweights =
-        dylfg_weights_in(gradient.shared.data, task->options, task->features.width);
+    paper_weights dweights =
+        paper_weights_in(gradient.shared.data, task->options, task->features.width);
     matrix_clear(gradient.shared);
     matrix_clear(gradient.table);
     temporal_backward(session->temporal, team);
@@ -188,7 +188,7 @@ static double gradient_of(void *context, thread_team *team, random_stream random
 }
 
 static void embed(void *context, thread_team *team, int32_t step, matrix vectors) {
-    dylfg_session *session = context;
+    paper_session *session = context;
     if (!session->has_output) {
         forward(session, team, 0, random_seeded(0));
         session->has_output = !session->network.task.for_training;
@@ -197,7 +197,7 @@ static void embed(void *context, thread_team *team, int32_t step, matrix vectors
 }
 
 static void carry(void *context, thread_team *team, int32_t steps) {
-    dylfg_session *session = context;
+    paper_session *session = context;
     structure_forward(session->structure, team, steps, 0, random_seeded(0));
     matrix first = session->network.weights.first_state;
     matrix reached = structure_state(session->structure, steps);
@@ -206,7 +206,7 @@ static void carry(void *context, thread_team *team, int32_t steps) {
     }
 }
 
-const encoder dylfg_encoder = {.shape = shape_of,
+const encoder paper_encoder = {.shape = shape_of,
                                .memory = memory_of,
                                .open = open_session,
                                .close = close_session,

@@ -4,8 +4,8 @@
  *     adjacency = norm(A + I)                                                     (eq. 15)
  *     mixed     = norm(lambda1 adjacency + lambda2 norm(sigmoid(curvature) + I))  (eq. 18)
  */
-#ifndef DYNEMB_DYLFG_OPERATORS_H
-#define DYNEMB_DYLFG_OPERATORS_H
+#ifndef DYNEMB_DYLFG_PAPER_OPERATORS_H
+#define DYNEMB_DYLFG_PAPER_OPERATORS_H
 
 #include "graph/snapshot.h"
 #include "math/sparse.h"

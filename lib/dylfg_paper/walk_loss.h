@@ -4,15 +4,15 @@
  *
  * w_t is proportional to delta^(steps after t), and sums to 1. A drawn node that is silent at t is
  * represented by its latest y. A node that draws itself adds nothing. */
-#ifndef DYNEMB_DYLFG_WALK_LOSS_H
-#define DYNEMB_DYLFG_WALK_LOSS_H
+#ifndef DYNEMB_DYLFG_PAPER_WALK_LOSS_H
+#define DYNEMB_DYLFG_PAPER_WALK_LOSS_H
 
-#include "dylfg/network.h"
+#include "dylfg_paper/network.h"
 
 typedef struct walk_loss walk_loss;
 
 /* NULL if the pool has failed. */
-walk_loss *walk_loss_take(memory_pool *pool, const dylfg_network *network);
+walk_loss *walk_loss_take(memory_pool *pool, const paper_network *network);
 
 /* Prepares one step's walks from a weight for each arc, which is used up, as is `scratch`, with one
  * value for each row. Steps may be prepared in parallel. */

@@ -1,6 +1,6 @@
 /* DyLFG's shared weights, as views of one flat buffer. The widths are F1, F2 and F. */
-#ifndef DYNEMB_DYLFG_WEIGHTS_H
-#define DYNEMB_DYLFG_WEIGHTS_H
+#ifndef DYNEMB_DYLFG_PAPER_WEIGHTS_H
+#define DYNEMB_DYLFG_PAPER_WEIGHTS_H
 
 #include "base/random.h"
 #include "nn/gru.h"
@@ -22,11 +22,11 @@ typedef struct {
     matrix first_state; /* F1 x F1: the second GAT layer's weights, transposed, before step 0 */
     gru_weights rgru;
     int64_t flat_rows;
-} dylfg_weights;
+} paper_weights;
 
 /* With NULL `flat`, only the shapes and the row counts mean anything. */
-dylfg_weights dylfg_weights_in(real *flat, const dynemb_options *options, int32_t feature_width);
+paper_weights paper_weights_in(real *flat, const dynemb_options *options, int32_t feature_width);
 
-void dylfg_weights_initialise(const dylfg_weights *weights, random_stream random);
+void paper_weights_initialise(const paper_weights *weights, random_stream random);
 
 #endif

@@ -1,13 +1,13 @@
 /* DyLFG's last layer, over each member's active steps: y = attention(H) + skip H (eq. 21 to 23). */
-#ifndef DYNEMB_DYLFG_TEMPORAL_H
-#define DYNEMB_DYLFG_TEMPORAL_H
+#ifndef DYNEMB_DYLFG_PAPER_TEMPORAL_H
+#define DYNEMB_DYLFG_PAPER_TEMPORAL_H
 
-#include "dylfg/network.h"
+#include "dylfg_paper/network.h"
 
 typedef struct temporal_layer temporal_layer;
 
 /* NULL if the pool has failed. */
-temporal_layer *temporal_take(memory_pool *pool, const dylfg_network *network);
+temporal_layer *temporal_take(memory_pool *pool, const paper_network *network);
 
 void temporal_forward(temporal_layer *layer, thread_team *team);
 

@@ -7,10 +7,10 @@
  *     H = tanh(hyperbolic2(LeakyReLU(hyperbolic1(g))))
  *
  * A pass ends wherever the next layer reads other rows. */
-#include "dylfg/structure.h"
+#include "dylfg_paper/structure.h"
 
 #include "base/integers.h"
-#include "dylfg/evolution.h"
+#include "dylfg_paper/evolution.h"
 #include "manifold/hyperboloid.h"
 #include "math/blas.h"
 #include "nn/elementwise.h"
@@ -27,7 +27,7 @@ typedef struct {
 } activations;
 
 struct structure_layers {
-    const dylfg_network *network;
+    const paper_network *network;
     const snapshot_operators *operators;
     activations *kept; /* for each step */
     bool recomputes;
@@ -55,7 +55,7 @@ enum {
 
 /* ---- Memory ---- */
 
-static activations activations_take(memory_pool *pool, const dylfg_network *network, int32_t rows,
+static activations activations_take(memory_pool *pool, const paper_network *network, int32_t rows,
                                     int64_t arcs, int32_t late_rows) {
     const int32_t *widths = network->task.options->dims.width;
     activations kept = {.h = matrix_take(pool, rows, widths[0]),
@@ -106,7 +106,7 @@ int64_t structure_memory(const encoder_task *task) {
 }
 
 static void take_activations(structure_layers *layers, memory_pool *pool) {
-    const dylfg_network *network = layers->network;
+    const paper_network *network = layers->network;
     const window *view = network->task.view;
     activations shared = {0};
     if (layers->recomputes) {
@@ -125,7 +125,7 @@ static void take_activations(structure_layers *layers, memory_pool *pool) {
     }
 }
 
-structure_layers *structure_take(memory_pool *pool, const dylfg_network *network,
+structure_layers *structure_take(memory_pool *pool, const paper_network *network,
                                  const snapshot_operators *operators) {
     const encoder_task *task = &network->task;
     const int32_t *widths = task->options->dims.width;
@@ -204,7 +204,7 @@ static matrix recall_g(const structure_layers *layers, row_block block) {
 }
 
 static matrix recall_x(const structure_layers *layers, row_block block) {
-    const dylfg_network *network = layers->network;
+    const paper_network *network = layers->network;
     matrix x = block_of(layers->kept[layers->step].gat[0].input, block);
     matrix_gather(x, network->task.table, graph_of(layers)->nodes + block.first);
     drop_inputs(layers, x, block);
@@ -280,7 +280,7 @@ static void forward_step(structure_layers *layers, thread_team *team, bool is_re
 
 void structure_forward(structure_layers *layers, thread_team *team, int32_t steps, double dropout,
                        random_stream random) {
-    const dylfg_network *network = layers->network;
+    const paper_network *network = layers->network;
     for (int32_t layer = 0; layer < HYPERBOLIC_LAYERS; layer++) {
         matrix tangent = layers->tangent_weights[layer];
         matrix_copy(tangent, network->weights.hyperbolic[layer]);
@@ -311,7 +311,7 @@ static void backward_logits(const structure_layers *layers, int32_t layer, row_b
 
 static void backward_from_hidden(void *context, row_block block) {
     const structure_layers *layers = context;
-    const dylfg_network *network = layers->network;
+    const paper_network *network = layers->network;
     const matrix *dweights = network->shard_gradients[block.shard].hyperbolic;
     if (layers->recomputes) {
         forward_to_hidden(context, block);
@@ -365,8 +365,8 @@ static void backward_from_h(void *context, row_block block) {
 
 static void backward_inputs(void *context, row_block block) {
     const structure_layers *layers = context;
-    const dylfg_network *network = layers->network;
-    const dylfg_weights *dweights = &network->shard_gradients[block.shard];
+    const paper_network *network = layers->network;
+    const paper_weights *dweights = &network->shard_gradients[block.shard];
     matrix dx = block_of(layers->dh, block);
     matrix_scale(dx, network->skip, dx);
     graph_attention_backward(dx, dweights->attention[0], layers->dgat,
@@ -380,9 +380,9 @@ static void backward_inputs(void *context, row_block block) {
                        view->row_member + view->first_row[layers->step] + block.first);
 }
 
-void structure_backward(structure_layers *layers, thread_team *team, const dylfg_weights *dweights,
+void structure_backward(structure_layers *layers, thread_team *team, const paper_weights *dweights,
                         matrix dtable) {
-    const dylfg_network *network = layers->network;
+    const paper_network *network = layers->network;
     int32_t last = network->task.view->count - 1;
     layers->dtable = dtable;
     for (layers->step = last; layers->step >= 0; layers->step--) {

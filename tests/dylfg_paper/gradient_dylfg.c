@@ -1,6 +1,6 @@
 /* The whole model and its loss, for each of its weights. */
-#include "dylfg/opened_model.h"
-#include "dylfg/weights.h"
+#include "dylfg_paper/opened_model.h"
+#include "dylfg_paper/weights.h"
 #include "support/gradient_check.h"
 
 #include <stdio.h>
@@ -31,8 +31,8 @@ static void check_shared(checked_model *checked, matrix gradient) {
     const embedding *model = checked->opened.model;
     const dynemb_options *options = &model->options;
     int32_t features = model->sequence->features.width;
-    dylfg_weights weights = dylfg_weights_in(model->learned.shared.values.data, options, features);
-    dylfg_weights slopes = dylfg_weights_in(gradient.data, options, features);
+    paper_weights weights = paper_weights_in(model->learned.shared.values.data, options, features);
+    paper_weights slopes = paper_weights_in(gradient.data, options, features);
 #define CHECK_IF(is_used, part)                                              \
     if (is_used) {                                                           \
         assert_gradient(#part, weights.part, slopes.part, loss_of, checked); \

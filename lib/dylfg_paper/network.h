@@ -6,15 +6,15 @@
  *
  * structure.h takes each snapshot up to H, temporal.h takes each node from H to y, and walk_loss.h
  * gives dL/dy. */
-#ifndef DYNEMB_DYLFG_NETWORK_H
-#define DYNEMB_DYLFG_NETWORK_H
+#ifndef DYNEMB_DYLFG_PAPER_NETWORK_H
+#define DYNEMB_DYLFG_PAPER_NETWORK_H
 
-#include "dylfg/weights.h"
+#include "dylfg_paper/weights.h"
 #include "nn/encoder.h"
 
 typedef struct {
     encoder_task task;
-    dylfg_weights weights;
+    paper_weights weights;
     real skip;     /* 1 with residual paths, else 0 */
     matrix hidden; /* window rows x F: H */
     matrix output; /* window rows x F: y, which a backward pass turns into dL/dy and then dL/dH */
@@ -22,7 +22,7 @@ typedef struct {
 
     /* Each shard's gradient for the weights' `summed` part. */
     partial_sums sums;
-    dylfg_weights shard_gradients[MAX_SHARDS];
-} dylfg_network;
+    paper_weights shard_gradients[MAX_SHARDS];
+} paper_network;
 
 #endif

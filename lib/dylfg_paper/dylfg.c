@@ -24,8 +24,9 @@ static dynemb_status shape_of(const dynemb_options *options, int32_t feature_wid
                               encoder_shape *shape) {
     const int32_t *widths = options->dims.width;
     if (options->dims.count != 3 || widths[0] % 8 != 0 || widths[2] % 8 != 0) {
-        return fail(DYNEMB_BAD_OPTION, "DyLFG's `dims` are three widths, of which the first and "
-                                       "the last are multiples of 8, such as 128,96,64");
+        return fail(DYNEMB_BAD_OPTION,
+                    "with `preset=paper`, `dims` are three widths, of which the first and "
+                    "the last are multiples of 8, such as 128,96,64");
     }
     if (8 % options->heads != 0) {
         return fail(DYNEMB_BAD_OPTION, "`heads` cannot be %d; it takes 1, 2, 4 or 8",
@@ -70,7 +71,6 @@ static void take_network(paper_network *network, memory_pool *pool, const encode
     int32_t width = options->dims.width[2];
     network->task = *task;
     network->weights = paper_weights_in(task->shared.data, options, task->features.width);
-    network->skip = options->residual ? 1 : 0;
     network->hidden = matrix_take(pool, task->view->rows, width);
     network->output = matrix_take(pool, task->view->rows, width);
     network->spare = pool_take(pool, task->for_training ? spare_size(task) : 0, sizeof(real));

@@ -15,7 +15,6 @@
 typedef struct {
     encoder_task task;
     paper_weights weights;
-    real skip;     /* 1 with residual paths, else 0 */
     matrix hidden; /* window rows x F: H */
     matrix output; /* window rows x F: y, which a backward pass turns into dL/dy and then dL/dH */
     real *spare;   /* for the loss, members x F; then for the backward pass, a step's rows x F1 */

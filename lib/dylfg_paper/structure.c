@@ -1,9 +1,9 @@
-/* For one snapshot, with `skip` 1 or 0 and n rows:
+/* For one snapshot with n rows:
  *
  *     x = dropout(table rows) + features Wf
- *     h = LeakyReLU(GAT1(x)) + skip x
+ *     h = LeakyReLU(GAT1(x))
  *     M = RGRU(h' P h / n, M of the step before)
- *     g = tanh(GAT2(h M')) + skip h
+ *     g = tanh(GAT2(h M'))
  *     H = tanh(hyperbolic2(LeakyReLU(hyperbolic1(g))))
  *
  * A pass ends wherever the next layer reads other rows. */
@@ -196,13 +196,6 @@ static hyperbolic_linear hyperbolic_layer(const structure_layers *layers, int32_
         scratch_for(layers->scratch, block, SLOT_TANGENT, (int32_t)weights.rows)};
 }
 
-static matrix recall_g(const structure_layers *layers, row_block block) {
-    const activations *kept = &layers->kept[layers->step];
-    matrix g = scratch_for(layers->scratch, block, SLOT_A, kept->h.width);
-    matrix_sum(g, gat2_block(layers, block), layers->network->skip, block_of(kept->h, block));
-    return g;
-}
-
 static matrix recall_x(const structure_layers *layers, row_block block) {
     const paper_network *network = layers->network;
     matrix x = block_of(layers->kept[layers->step].gat[0].input, block);
@@ -234,7 +227,6 @@ static void forward_first_gat(void *context, row_block block) {
     matrix h = block_of(kept->h, block);
     graph_attention_forward(h, &kept->gat[0], block);
     leaky_relu_forward(h, h);
-    matrix_sum(h, h, layers->network->skip, block_of(kept->gat[0].input, block));
 }
 
 static void forward_projection(void *context, row_block block) {
@@ -254,7 +246,7 @@ static void forward_to_hidden(void *context, row_block block) {
 
     hyperbolic_linear first = hyperbolic_layer(layers, 0, block);
     matrix middle = scratch_for(layers->scratch, block, SLOT_B, first.weights.width);
-    hyperbolic_linear_forward(middle, recall_g(layers, block), &first);
+    hyperbolic_linear_forward(middle, gat2_block(layers, block), &first);
     leaky_relu_forward(middle, middle);
 
     hyperbolic_linear second = hyperbolic_layer(layers, 1, block);
@@ -328,9 +320,9 @@ static void backward_from_hidden(void *context, row_block block) {
     hyperbolic_linear_backward(dmiddle, dweights[1], dhidden, middle, &second);
     leaky_relu_backward(dmiddle, middle);
     matrix dg = block_of(layers->dgat.output, block);
-    hyperbolic_linear_backward(dg, dweights[0], dmiddle, recall_g(layers, block), &first);
+    hyperbolic_linear_backward(dg, dweights[0], dmiddle, gat2_block(layers, block), &first);
 
-    matrix_scale(block_of(layers->dh, block), network->skip, dg);
+    matrix_clear(block_of(layers->dh, block));
     tanh_backward(dg, gat2_block(layers, block));
     backward_logits(layers, 1, block);
 }
@@ -354,12 +346,9 @@ static void backward_from_h(void *context, row_block block) {
     const activations *kept = &layers->kept[layers->step];
     matrix dh = block_of(layers->dh, block);
     evolution_backward_rows(layers->evolution, dh, block);
-    matrix activated = scratch_for(layers->scratch, block, SLOT_A, dh.width);
-    matrix_sum(activated, block_of(kept->h, block), -layers->network->skip,
-               block_of(kept->gat[0].input, block));
     matrix dattended = block_of(layers->dgat.output, block);
     matrix_copy(dattended, dh);
-    leaky_relu_backward(dattended, activated);
+    leaky_relu_backward(dattended, block_of(kept->h, block));
     backward_logits(layers, 0, block);
 }
 
@@ -368,7 +357,7 @@ static void backward_inputs(void *context, row_block block) {
     const paper_network *network = layers->network;
     const paper_weights *dweights = &network->shard_gradients[block.shard];
     matrix dx = block_of(layers->dh, block);
-    matrix_scale(dx, network->skip, dx);
+    matrix_clear(dx);
     graph_attention_backward(dx, dweights->attention[0], layers->dgat,
                              &layers->kept[layers->step].gat[0], block);
     if (network->task.features.width > 0) {

@@ -29,13 +29,12 @@ temporal_layer *temporal_take(memory_pool *pool, const paper_network *network) {
     int32_t rows = max32(BLOCK_ROWS, task->view->count);
     int32_t width = network->hidden.width;
     for (int32_t i = 0; i < task->workers && !pool->failed; i++) {
-        workers[i] = (group_buffers){matrix_take(pool, rows, width),
-                                     matrix_take(pool, rows, width),
-                                     matrix_take(pool, rows, ATTENTION_PARTS * width),
-                                     matrix_take(pool, rows, ATTENTION_PARTS * width),
-                                     {.heads = task->options->heads,
-                                      .silence_dilutes = !task->options->recency,
-                                      .scratch = matrix_take(pool, rows, 2 * LANES).data}};
+        workers[i] = (group_buffers){
+            matrix_take(pool, rows, width),
+            matrix_take(pool, rows, width),
+            matrix_take(pool, rows, ATTENTION_PARTS * width),
+            matrix_take(pool, rows, ATTENTION_PARTS * width),
+            {.heads = task->options->heads, .scratch = matrix_take(pool, rows, 2 * LANES).data}};
         *layer = (temporal_layer){.network = network, .workers = workers};
     }
     return pool->failed ? NULL : layer;
@@ -64,10 +63,6 @@ static void run_groups(void *context, row_block block) {
     const paper_network *network = layer->network;
     const window *view = network->task.view;
     group_buffers group = layer->workers[block.worker];
-    for (int32_t lane = 0; lane < LANES && network->task.options->recency; lane++) {
-        real log_penalty = network->weights.log_penalties.data[lane % group.attention.heads];
-        group.attention.penalties[lane] = real_exp(log_penalty);
-    }
     int64_t end = block.first + block.count;
     for (row_block members = block; members.first < end; members.first += members.count) {
         const int32_t *offsets = view->member_offsets + members.first;
@@ -95,7 +90,6 @@ static void forward_group(const temporal_layer *layer, const group_buffers *grou
                                    member_rows(group->parts, view, members, member),
                                    member_steps(view, member), &group->attention);
     }
-    matrix_sum(group->output, group->output, network->skip, group->hidden);
     matrix_scatter(network->output, group->output, group_rows(view, members));
 }
 
@@ -115,20 +109,15 @@ static void backward_group(const temporal_layer *layer, const group_buffers *gro
     const window *view = network->task.view;
     const paper_weights *dweights = &network->shard_gradients[members.shard];
     matrix slope = group->output;
-    real dpenalties[LANES] = {0};
     matrix_gather(slope, network->output, group_rows(view, members));
     for (int64_t member = members.first; member < members.first + members.count; member++) {
-        temporal_attention_backward(member_rows(group->dparts, view, members, member), dpenalties,
+        temporal_attention_backward(member_rows(group->dparts, view, members, member),
                                     member_rows(slope, view, members, member),
                                     member_rows(group->parts, view, members, member),
                                     member_steps(view, member), &group->attention);
     }
-    for (int32_t head = 0; head < group->attention.heads; head++) {
-        dweights->log_penalties.data[head] += dpenalties[head] * group->attention.penalties[head];
-    }
     multiply_transposed(dweights->temporal, ACCUMULATE, group->hidden, group->dparts);
-    matrix_scale(slope, network->skip, slope);
-    multiply_by_transposed(slope, ACCUMULATE, group->dparts, network->weights.temporal);
+    multiply_by_transposed(slope, OVERWRITE, group->dparts, network->weights.temporal);
     matrix_scatter(network->output, slope, group_rows(view, members));
 }
 
@@ -170,7 +159,7 @@ void temporal_read(temporal_layer *layer, thread_team *team, int32_t step, matri
         matrix_copy(matrix_rows(vectors, view->member_node[member], 1),
                     matrix_rows(network->output, row, 1));
     }
-    if (network->task.options->temporal_attention && !network->task.options->recency) {
+    if (network->task.options->temporal_attention) {
         layer->on_group = read_silent_group;
         layer->step = step;
         layer->vectors = vectors;

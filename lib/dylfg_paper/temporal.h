@@ -1,4 +1,4 @@
-/* DyLFG's last layer, over each member's active steps: y = attention(H) + skip H (eq. 21 to 23). */
+/* DyLFG's last layer, over each member's active steps: y = attention(H) (eq. 21 to 23). */
 #ifndef DYNEMB_DYLFG_PAPER_TEMPORAL_H
 #define DYNEMB_DYLFG_PAPER_TEMPORAL_H
 

@@ -9,7 +9,7 @@
 
 typedef struct {
     alias_slot *moves;     /* for each arc: a table for each row, by weight */
-    alias_slot *by_degree; /* for each row: by degree^0.75, if negatives are drawn so */
+    alias_slot *by_degree; /* for each row: by degree^0.75 */
     real weight;           /* w_t / (rows samples) */
 } step_tables;
 
@@ -57,9 +57,7 @@ walk_loss *walk_loss_take(memory_pool *pool, const paper_network *network) {
     }
     for (int32_t step = 0; step < view->count; step++) {
         tables[step].moves = pool_take(pool, view->steps[step].arcs, sizeof(alias_slot));
-        if (network->task.options->negatives != NEGATIVES_SEEN) {
-            tables[step].by_degree = pool_take(pool, view->steps[step].rows, sizeof(alias_slot));
-        }
+        tables[step].by_degree = pool_take(pool, view->steps[step].rows, sizeof(alias_slot));
     }
     weigh_steps(tables, view, network->task.options);
     *loss = (walk_loss){.network = network, .tables = tables};
@@ -79,73 +77,39 @@ void walk_loss_prepare(walk_loss *loss, int32_t step, double *weights, double *s
         alias_build(tables->moves + graph->offsets[row], weights + graph->offsets[row], degree);
         scratch[row] = sqrt(degree * sqrt(degree));
     }
-    if (tables->by_degree != NULL) {
-        alias_build(tables->by_degree, scratch, graph->rows);
-    }
+    alias_build(tables->by_degree, scratch, graph->rows);
 }
 
 /* ---- Drawing ---- */
 
-/* The visit of `member` at which a walk takes place: this one, its next, or an earlier one. */
-static int32_t choose_visit(const walk_loss *loss, int32_t member, int32_t visit,
-                            random_stream *random) {
-    const int32_t *offsets = loss->network->task.view->member_offsets + member;
-    const dynemb_options *options = loss->network->task.options;
-    if (visit + 1 < offsets[1] && random_unit(random) < options->walk_ahead) {
-        return visit + 1;
-    }
-    while (visit > offsets[0] && random_unit(random) < options->walk_back) {
-        visit--;
-    }
-    return visit;
-}
-
 /* One row's walk in progress. */
 typedef struct {
     random_stream random;
-    int32_t member, step, at; /* `at` is a row of that step's snapshot */
+    int32_t at; /* a row of the step's snapshot */
 } walker;
-
-static void start_walk(const walk_loss *loss, walker *walk) {
-    const window *view = loss->network->task.view;
-    int32_t visit =
-        choose_visit(loss, walk->member, loss->latest_visit[walk->member], &walk->random);
-    walk->step = view->visit_step[visit];
-    walk->at = view->visit_row[visit] - view->first_row[walk->step];
-}
 
 /* Moves each walk on by one arc. Every read depends on the one before, so the walks take each in
  * turn, and wait for memory together. */
 static void advance_walks(const walk_loss *loss, walker *walks, int32_t count) {
-    const snapshot *steps = loss->network->task.view->steps;
+    const snapshot *graph = &loss->network->task.view->steps[loss->step];
     int64_t first[BLOCK_ROWS];
     int32_t choice[BLOCK_ROWS];
     for (int32_t i = 0; i < count; i++) {
-        first[i] = steps[walks[i].step].offsets[walks[i].at];
-        choice[i] = snapshot_degree(&steps[walks[i].step], walks[i].at);
+        first[i] = graph->offsets[walks[i].at];
+        choice[i] = snapshot_degree(graph, walks[i].at);
     }
     for (int32_t i = 0; i < count; i++) {
         choice[i] =
-            alias_draw(loss->tables[walks[i].step].moves + first[i], choice[i], &walks[i].random);
+            alias_draw(loss->tables[loss->step].moves + first[i], choice[i], &walks[i].random);
     }
     for (int32_t i = 0; i < count; i++) {
-        walks[i].at = steps[walks[i].step].neighbours[first[i] + choice[i]];
+        walks[i].at = graph->neighbours[first[i] + choice[i]];
     }
-}
-
-/* The node that a walk has reached, or its own if that one has yet to arrive. */
-static int32_t context_of(const walk_loss *loss, const walker *walk) {
-    const window *view = loss->network->task.view;
-    int32_t reached = view->row_member[view->first_row[walk->step] + walk->at];
-    return reached < view->members_by[loss->step] ? reached : walk->member;
 }
 
 static int32_t draw_negative(const walk_loss *loss, random_stream *random) {
     const window *view = loss->network->task.view;
     int32_t step = loss->step;
-    if (loss->network->task.options->negatives == NEGATIVES_SEEN) {
-        return (int32_t)random_below(random, view->members_by[step]);
-    }
     return view->row_member[view->first_row[step] + alias_draw(loss->tables[step].by_degree,
                                                                view->steps[step].rows, random)];
 }
@@ -156,18 +120,17 @@ static void draw_block(const walk_loss *loss, row_block block) {
     drawn_node *drawn = loss->drawn + block.first * loss->draws;
     walker walks[BLOCK_ROWS];
     for (int32_t i = 0; i < block.count; i++) {
-        walks[i] = (walker){
-            .random = random_branch(random_branch(loss->random, loss->step), block.first + i),
-            .member = view->row_member[view->first_row[loss->step] + block.first + i]};
+        walks[i].random = random_branch(random_branch(loss->random, loss->step), block.first + i);
     }
     for (int32_t k = 0; k < loss->draws / 2; k++) {
         bool restarts = k % loss->network->task.options->walk_length == 0;
         for (int32_t i = 0; restarts && i < block.count; i++) {
-            start_walk(loss, &walks[i]);
+            walks[i].at = (int32_t)block.first + i;
         }
         advance_walks(loss, walks, block.count);
         for (int32_t i = 0; i < block.count; i++) {
-            drawn[i * loss->draws + k].member = context_of(loss, &walks[i]);
+            drawn[i * loss->draws + k].member =
+                view->row_member[view->first_row[loss->step] + walks[i].at];
         }
     }
     for (int32_t i = 0; i < block.count; i++) {

@@ -16,7 +16,7 @@ paper_weights paper_weights_in(real *flat, const dynemb_options *options, int32_
         weights.hyperbolic[layer] = flat_take(&buffer, widths[layer], widths[layer + 1]);
     }
     weights.temporal = flat_take(&buffer, widths[2], ATTENTION_PARTS * widths[2]);
-    weights.log_penalties = flat_take(&buffer, 1, options->heads);
+    buffer.used_rows++; /* model files have a spare row here */
     weights.summed = (matrix){flat, buffer.used_rows, FLAT_WIDTH};
 
     weights.first_state = flat_take(&buffer, widths[0], widths[0]);
@@ -50,11 +50,6 @@ void paper_weights_initialise(const paper_weights *weights, random_stream random
     }
     /* Glorot's limit for each of the three square parts. */
     fill_uniform(weights->temporal, sqrt(3 / (double)weights->temporal.rows), &random);
-    /* The heads' memories range from tens of snapshots down to one. */
-    int32_t heads = weights->log_penalties.width;
-    for (int32_t head = 0; head < heads; head++) {
-        weights->log_penalties.data[head] = (real)(-3.8 + 5.3 * (head + 0.5) / heads);
-    }
     fill_glorot(weights->first_state, 1, &random);
     initialise_rgru(&weights->rgru, &random);
     /* Standardised features start with the same spread as the table. */

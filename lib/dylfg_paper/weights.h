@@ -16,7 +16,6 @@ typedef struct {
     matrix attention[GAT_LAYERS];         /* 2 x F1 */
     matrix hyperbolic[HYPERBOLIC_LAYERS]; /* F1 x F2, then F2 x F */
     matrix temporal;                      /* F x 3F: queries, keys and values */
-    matrix log_penalties;                 /* 1 x heads: on age, in the temporal attention */
     matrix summed; /* all of the above as flat rows: their gradients are sums over nodes */
 
     matrix first_state; /* F1 x F1: the second GAT layer's weights, transposed, before step 0 */

@@ -2,7 +2,9 @@
 #include "embedding/embedding.h"
 
 #include "curvature/curvature.h"
+#include "dylfg/weights.h"
 #include "embedding/encoders.h"
+#include "embedding/vectors.h"
 
 #include <stdlib.h>
 
@@ -17,7 +19,8 @@ void embedding_free(embedding *state) {
     if (state == NULL) {
         return;
     }
-    similarity_free(state->similarity);
+    similarity_free(state->similarity != NULL ? atomic_load(state->similarity) : NULL);
+    growing_release(&state->newcomers);
     release_curvature(state, state->snapshots);
     parameters_release(&state->learned);
     pool_release(&state->pool);
@@ -35,9 +38,8 @@ dynemb_status embedding_deliver(embedding *made, dynemb_status status, embedding
 
 /* ---- Drafts ---- */
 
-/* Everything but the parameters. */
-static dynemb_status allocate(const dynemb_sequence *sequence, const dynemb_options *options,
-                              embedding **draft) {
+dynemb_status embedding_bare(const dynemb_sequence *sequence, const dynemb_options *options,
+                             embedding **bare) {
     embedding *state = memory_zeroed(1, sizeof *state);
     if (state == NULL) {
         return DYNEMB_NO_MEMORY;
@@ -48,13 +50,40 @@ static dynemb_status allocate(const dynemb_sequence *sequence, const dynemb_opti
     int32_t feature_width = sequence->features.width;
     dynemb_status status = encoder_for(options)->shape(options, feature_width, &state->shape);
     if (status == DYNEMB_OK) {
-        memory_pool *pool = &state->pool;
-        int32_t width = state->shape.vector_width;
-        state->curvature = pool_take(pool, sequence->count, sizeof *state->curvature);
-        state->feature_statistics = matrix_take(pool, FEATURE_STATISTICS, feature_width);
-        state->vectors = matrix_take(pool, sequence_built_nodes(sequence), width);
-        state->settled = (matrix){state->vectors.data, 0, width};
-        status = pool_status(pool);
+        state->curvature = pool_take(&state->pool, sequence->count, sizeof *state->curvature);
+        state->similarity = pool_take(&state->pool, 1, sizeof *state->similarity);
+        status = pool_status(&state->pool);
+    }
+    return embedding_deliver(state, status, bare);
+}
+
+dynemb_status embedding_take_untrained(embedding *bare) {
+    encoder_shape shape = bare->shape;
+    int32_t nodes = sequence_built_nodes(bare->sequence);
+    bare->vectors = matrix_take(&bare->pool, nodes, shape.vector_width);
+    if (embedding_has_table(bare)) {
+        bare->feature_statistics =
+            matrix_take(&bare->pool, FEATURE_STATISTICS, bare->sequence->features.width);
+    } else {
+        bare->was_linked = pool_take(&bare->pool, nodes, sizeof *bare->was_linked);
+    }
+    dynemb_status status = pool_status(&bare->pool);
+    if (status == DYNEMB_OK) {
+        status = parameters_create(&bare->learned, shape.shared_rows, nodes, shape.table_width);
+    }
+    if (status == DYNEMB_OK && !embedding_has_table(bare)) {
+        dylfg_weights weights = dylfg_weights_in(bare->learned.shared.values.data, &bare->options);
+        dylfg_weights_start(&weights, &bare->options);
+    }
+    return status;
+}
+
+static dynemb_status allocate(const dynemb_sequence *sequence, const dynemb_options *options,
+                              embedding **draft) {
+    embedding *state = NULL;
+    dynemb_status status = embedding_bare(sequence, options, &state);
+    if (status == DYNEMB_OK) {
+        status = embedding_take_untrained(state);
     }
     return embedding_deliver(state, status, draft);
 }
@@ -80,10 +109,8 @@ dynemb_status embedding_create(const dynemb_sequence *sequence, const dynemb_opt
                                embedding **draft) {
     embedding *state = NULL;
     dynemb_status status = allocate(sequence, options, &state);
-    if (status == DYNEMB_OK) {
+    if (status == DYNEMB_OK && embedding_has_table(state)) {
         measure_features(state->feature_statistics, sequence->features);
-        status = parameters_create(&state->learned, state->shape.shared_rows,
-                                   sequence_built_nodes(sequence), state->shape.table_width);
     }
     return embedding_deliver(state, status, draft);
 }
@@ -108,24 +135,38 @@ dynemb_status embedding_keep_curvature(embedding *draft, int32_t t, const float 
     return DYNEMB_OK;
 }
 
+dynemb_status embedding_copy_learned(embedding *draft, const embedding *from,
+                                     const int32_t *renumbered) {
+    if (from->settled.rows > 0 && draft->sequence->elapsed < 1) {
+        if (embedding_take_settled(draft) != DYNEMB_OK) {
+            return DYNEMB_NO_MEMORY;
+        }
+        matrix_scatter(draft->settled, from->settled, renumbered);
+    }
+    parameters_copy(&draft->learned, &from->learned, renumbered);
+    draft->epochs_run = from->epochs_run;
+    matrix_scatter(draft->vectors, from->vectors, renumbered);
+    for (int32_t node = 0; node < from->vectors.rows && !embedding_has_table(from); node++) {
+        int32_t row = renumbered != NULL ? renumbered[node] : node;
+        if (row >= 0) {
+            draft->was_linked[row] = from->was_linked[node] != 0;
+        }
+    }
+    return DYNEMB_OK;
+}
+
 dynemb_status embedding_derive(const dynemb_sequence *sequence, const embedding *past,
                                const int32_t *renumbered, int32_t unchanged, embedding **draft) {
     embedding *state = NULL;
     dynemb_status status = allocate(sequence, &past->options, &state);
     if (status == DYNEMB_OK) {
-        status = parameters_copy(&state->learned, &past->learned, sequence_built_nodes(sequence),
-                                 renumbered);
-    }
-    if (status == DYNEMB_OK && past->settled.rows > 0 && sequence->elapsed < 1) {
-        status = embedding_take_settled(state);
-        if (status == DYNEMB_OK) {
-            matrix_scatter(state->settled, past->settled, renumbered);
+        if (past->feature_statistics.width > 0) {
+            matrix_copy(state->feature_statistics, past->feature_statistics);
         }
-    }
-    if (status == DYNEMB_OK) {
-        state->epochs_run = past->epochs_run;
-        matrix_copy(state->feature_statistics, past->feature_statistics);
-        matrix_scatter(state->vectors, past->vectors, renumbered);
+        state->has_old_vectors = past->has_old_vectors;
+        state->older = older_ties_copy(&state->pool, past->older, renumbered);
+        status =
+            state->pool.failed ? DYNEMB_NO_MEMORY : embedding_copy_learned(state, past, renumbered);
     }
     for (int32_t t = 0; status == DYNEMB_OK && t < min32(unchanged, past->snapshots); t++) {
         if (past->curvature[t] != NULL) {
@@ -166,10 +207,31 @@ dynemb_status embedding_find_curvature(embedding *draft, int32_t begin, thread_t
     return status;
 }
 
+/* The newcomers that stay keep their vectors, and their order. */
+static dynemb_status keep_newcomers(embedding *draft, const embedding *past,
+                                    const int32_t *renumbered) {
+    dynemb_status status =
+        embedding_reserve_newcomers(draft, (int32_t)(draft->vectors.rows + past->newcomers.count));
+    for (int64_t i = 0; i < past->newcomers.count && status == DYNEMB_OK; i++) {
+        int32_t node = renumbered[past->vectors.rows + i];
+        matrix row = matrix_rows(newcomer_rows(past), i, 1);
+        if (node >= draft->vectors.rows) {
+            matrix_copy(matrix_rows(newcomer_rows(draft), draft->newcomers.count, 1), row);
+            draft->newcomers.count++;
+        } else if (node >= 0) {
+            reals_scale(matrix_row(draft->vectors, node), 1, row.data, draft->vectors.width);
+        }
+    }
+    return status;
+}
+
 dynemb_status embedding_without(const embedding *past, const dynemb_sequence *sequence,
                                 const int32_t *renumbered, thread_team *team, embedding **draft) {
     embedding *state = NULL;
     dynemb_status status = embedding_derive(sequence, past, renumbered, 0, &state);
+    if (status == DYNEMB_OK) {
+        status = keep_newcomers(state, past, renumbered);
+    }
     if (status == DYNEMB_OK) {
         status = embedding_find_curvature(state, window_begin(&state->options, sequence->count),
                                           team, (progress_sink){0});
@@ -178,9 +240,14 @@ dynemb_status embedding_without(const embedding *past, const dynemb_sequence *se
 }
 
 dynemb_status embedding_finish(embedding *draft, const dynemb_sequence *kept) {
+    dynemb_status status = DYNEMB_OK;
+    if (!embedding_has_table(draft)) {
+        status = older_ties_extend(&draft->older, &draft->pool, draft->sequence->snapshots,
+                                   draft->snapshots - kept->count);
+    }
     release_curvature(draft, window_begin(&draft->options, draft->snapshots));
     draft->curvature += draft->snapshots - kept->count;
     draft->snapshots = kept->count;
     draft->sequence = kept;
-    return similarity_create(draft->vectors, &draft->similarity);
+    return status;
 }

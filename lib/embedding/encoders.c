@@ -1,13 +1,16 @@
 #include "embedding/encoders.h"
 
 #include "base/integers.h"
+#include "dylfg/dylfg.h"
 #include "dylfg_paper/dylfg.h"
 #include "rnne/rnne.h"
 
 static const struct {
     const char *name;
-    const encoder *methods;
-} encoders[] = {{"dylfg", &paper_encoder}, {"rnne", &rnne_encoder}, {"none", NULL}};
+    const encoder *by_preset[2];
+} encoders[] = {{"dylfg", {[PRESET_DEFAULT] = &dylfg_encoder, [PRESET_PAPER] = &paper_encoder}},
+                {"rnne", {&rnne_encoder, &rnne_encoder}},
+                {"none", {NULL, NULL}}};
 
 static int32_t find_encoder(const dynemb_options *options) {
     int32_t i = 0;
@@ -19,7 +22,7 @@ static int32_t find_encoder(const dynemb_options *options) {
 }
 
 const encoder *encoder_for(const dynemb_options *options) {
-    return encoders[find_encoder(options)].methods;
+    return encoders[find_encoder(options)].by_preset[options->preset];
 }
 
 const char *encoder_name(const dynemb_options *options) {

@@ -4,7 +4,7 @@
 
 #include "nn/encoder.h"
 
-/* The one that the option `model` names, or NULL for "none". */
+/* The one that the options `model` and `preset` name, or NULL for "none". */
 const encoder *encoder_for(const dynemb_options *options);
 
 /* That name, as text that lasts for ever. */

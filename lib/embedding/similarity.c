@@ -11,6 +11,7 @@ typedef struct {
 
 struct similarity_index {
     matrix vectors;
+    int32_t width;
     int8_t *codes;       /* rows x width */
     rounding *roundings; /* rows; a step of 0 marks a row of zeros */
     memory_pool pool;
@@ -46,7 +47,7 @@ INLINED rounding round_direction(int16_t *codes, const real *vector, int32_t wid
 }
 
 VECTORISED static void round_rows(similarity_index *index) {
-    int32_t width = index->vectors.width;
+    int32_t width = index->width;
     int16_t codes[MAX_WIDTH];
     for (int64_t row = 0; row < index->vectors.rows; row++) {
         index->roundings[row] =
@@ -58,16 +59,16 @@ VECTORISED static void round_rows(similarity_index *index) {
     }
 }
 
-dynemb_status similarity_create(matrix vectors, similarity_index **index) {
+dynemb_status similarity_create(matrix vectors, int32_t width, similarity_index **index) {
     memory_pool pool = {0};
     similarity_index *made = pool_take(&pool, 1, sizeof *made);
-    int8_t *codes = pool_take(&pool, matrix_size(vectors), sizeof *codes);
+    int8_t *codes = pool_take(&pool, vectors.rows * width, sizeof *codes);
     rounding *roundings = pool_take(&pool, vectors.rows, sizeof *roundings);
     if (pool.failed) {
         pool_release(&pool);
         return DYNEMB_NO_MEMORY;
     }
-    *made = (similarity_index){vectors, codes, roundings, pool};
+    *made = (similarity_index){vectors, width, codes, roundings, pool};
     round_rows(made);
     *index = made;
     return DYNEMB_OK;
@@ -79,11 +80,20 @@ void similarity_free(similarity_index *index) {
     }
 }
 
+VECTORISED void similarity_offer(const similarity_index *index, int32_t row, const real *vector,
+                                 int32_t other, const real *candidate, top_k *best) {
+    int32_t width = index->width;
+    double squares = exact_dot(vector, vector, width) * exact_dot(candidate, candidate, width);
+    if (squares > 0) {
+        double cosine = exact_dot(vector, candidate, width) / sqrt(squares);
+        top_k_offer(best, (ranked_pair){fmax(-1, fmin(1, cosine)), row, other});
+    }
+}
+
 VECTORISED void similarity_search(const similarity_index *index, const uint8_t *sides, int32_t row,
-                                  top_k *best) {
+                                  const real *vector, top_k *best) {
     enum { QUERY_MOST = INT32_MAX / INT8_MAX / MAX_WIDTH };
-    int32_t width = index->vectors.width;
-    const real *vector = matrix_row(index->vectors, row);
+    int32_t width = index->width;
     double square = exact_dot(vector, vector, width);
     int16_t query[MAX_WIDTH];
     rounding asked = round_direction(query, vector, width, QUERY_MOST);
@@ -98,10 +108,7 @@ VECTORISED void similarity_search(const similarity_index *index, const uint8_t *
         rounding held = index->roundings[other];
         if ((float)sum * asked.step * held.step + held.error + slack >= bar && held.step > 0 &&
             other != row && sides[other] == sides[row]) {
-            const real *candidate = matrix_row(index->vectors, other);
-            double cosine = exact_dot(vector, candidate, width) /
-                            sqrt(square * exact_dot(candidate, candidate, width));
-            top_k_offer(best, (ranked_pair){fmax(-1, fmin(1, cosine)), row, other});
+            similarity_offer(index, row, vector, other, matrix_row(index->vectors, other), best);
             bar = (float)top_k_bar(best);
         }
     }

@@ -1,128 +1,83 @@
-/* The vectors that users get: what the encoder gave, and then the activity coordinate. */
+/* The vectors that users get, and the search among them. */
+#include "embedding/vectors.h"
+
 #include "embedding/activity.h"
-#include "embedding/session.h"
-#include "math/procrustes.h"
 
-#include <stdlib.h>
-
-/* Beside an activity coordinate, structure is a direction, at a length that balances the two. */
-static const double STRUCTURE_LENGTH = 2.6;
-
-int32_t embedding_width(const embedding *state) {
-    return state->vectors.width + state->options.activity;
+int32_t embedding_structure_width(const embedding *state) {
+    return embedding_width(state) - state->options.activity;
 }
 
-/* As embedding_write, from the encoder's `structure` and each node's count of activity. */
-static void write_vectors(float *out, const embedding *state, int64_t count, const int32_t *nodes,
-                          matrix structure, const double *activity) {
+int32_t embedding_width(const embedding *state) {
+    return state->vectors.width + (embedding_has_table(state) && state->options.activity);
+}
+
+const real *vector_of(const embedding *state, int64_t node) {
+    int64_t place = node - state->vectors.rows;
+    if (place < 0) {
+        return matrix_row(state->vectors, node);
+    }
+    return place < state->newcomers.count ? matrix_row(newcomer_rows(state), place) : NULL;
+}
+
+void vector_write(float *vector, const embedding *state, const real *row, int32_t end,
+                  int32_t node) {
     int32_t width = embedding_width(state);
-    for (int64_t i = 0; i < count; i++, out += width) {
-        int64_t node = nodes != NULL ? nodes[i] : i;
-        if (node >= structure.rows) {
-            memset(out, 0, (size_t)width * sizeof *out);
-            continue;
-        }
-        const real *row = matrix_row(structure, node);
-        double scale = 1;
-        if (state->options.activity) {
-            double length = sqrt(reals_dot(row, row, structure.width));
-            scale = length > 0 ? STRUCTURE_LENGTH / length : 0;
-            out[structure.width] = length > 0 ? activity_coordinate(activity[node]) : 0;
-        }
-        for (int32_t j = 0; j < structure.width; j++) {
-            out[j] = (float)(scale * row[j]);
-        }
+    real with_activity[MAX_WIDTH + 1];
+    if (row == NULL) {
+        memset(vector, 0, (size_t)width * sizeof *vector);
+        return;
+    }
+    if (width > state->vectors.width) {
+        activity_append(with_activity, row, width - 1, state->sequence, end, node);
+        row = with_activity;
+    }
+    for (int32_t i = 0; i < width; i++) {
+        vector[i] = (float)row[i];
     }
 }
 
 dynemb_status embedding_write(const embedding *state, int64_t count, const int32_t *nodes,
                               float *vectors) {
-    double *activity = memory_zeroed(state->vectors.rows, sizeof *activity);
-    if (activity == NULL) {
-        return DYNEMB_NO_MEMORY;
+    for (int64_t i = 0; i < count; i++) {
+        int32_t node = nodes != NULL ? nodes[i] : (int32_t)i;
+        vector_write(vectors + i * embedding_width(state), state, vector_of(state, node),
+                     state->snapshots, node);
     }
-    for (int32_t t = 0; t < state->sequence->count && state->options.activity; t++) {
-        activity_advance(activity, state->sequence, t);
-    }
-    write_vectors(vectors, state, count, nodes, state->vectors, activity);
-    free(activity);
     return DYNEMB_OK;
 }
 
-void embedding_similar(const embedding *state, int32_t node, top_k *best) {
-    if (node < state->vectors.rows) {
-        similarity_search(state->similarity, nodes_sides(state->sequence->nodes), node, best);
-    }
-}
-
-/* ---- Hindsight ---- */
-
-typedef struct {
-    const embedding *state;
-    embedding_session session;
-    thread_team *team;
-    matrix raw, rotation; /* the encoder's vectors, and what aligns them with the model's */
-    matrix structure;
-    double *activity;
-} look_back;
-
-/* Nodes that are silent throughout the window keep their vectors; the others start from zero. */
-static dynemb_status prepare(look_back *job) {
-    const embedding_session *session = &job->session;
-    matrix_copy(job->structure, job->state->vectors);
-    for (int32_t member = 0; member < session->view.members; member++) {
-        matrix_clear(matrix_rows(job->structure, session->view.member_node[member], 1));
-    }
-    if (session->state == NULL) {
+/* Queries may come from many threads at once. Each that finds no index builds one, and the first to
+ * finish hands its own to all. */
+static dynemb_status find_index(const embedding *state, similarity_index **index) {
+    *index = atomic_load(state->similarity);
+    if (*index != NULL) {
         return DYNEMB_OK;
     }
-    session->encoder->embed(session->state, job->team, session->view.count - 1, job->raw);
+    similarity_index *made = NULL;
     dynemb_status status =
-        procrustes_rotation(job->rotation, job->raw, job->state->vectors, job->team);
-    matrix_clear(job->raw);
+        similarity_create(state->vectors, embedding_structure_width(state), &made);
+    if (status == DYNEMB_OK && atomic_compare_exchange_strong(state->similarity, index, made)) {
+        *index = made;
+    } else {
+        similarity_free(made);
+    }
     return status;
 }
 
-static void write_window(look_back *job, int32_t begin, float *vectors) {
-    const embedding *state = job->state;
-    const embedding_session *session = &job->session;
-    int32_t last = state->sequence->count - 1;
-    for (int32_t t = 0; t <= last; t++) {
-        activity_advance(job->activity, state->sequence, t);
-        if (t < begin) {
-            continue;
+dynemb_status embedding_similar(const embedding *state, int32_t node, top_k *best) {
+    const uint8_t *sides = nodes_sides(state->sequence->nodes);
+    const real *vector = vector_of(state, node);
+    similarity_index *index = NULL;
+    dynemb_status status = vector != NULL ? find_index(state, &index) : DYNEMB_OK;
+    if (index == NULL) {
+        return status;
+    }
+    similarity_search(index, sides, node, vector, best);
+    int64_t end = state->vectors.rows + state->newcomers.count;
+    for (int32_t other = (int32_t)state->vectors.rows; other < end; other++) {
+        if (other != node && sides[other] == sides[node]) {
+            similarity_offer(index, node, vector, other, vector_of(state, other), best);
         }
-        if (t < last && session->state != NULL) {
-            session->encoder->embed(session->state, job->team, t - begin, job->raw);
-            procrustes_apply(job->structure, job->raw, job->rotation, job->team);
-        }
-        int32_t nodes = dynemb_nodes_count(state->sequence->nodes);
-        write_vectors(vectors, state, nodes, NULL, t < last ? job->structure : state->vectors,
-                      job->activity);
-        vectors += (int64_t)nodes * embedding_width(state);
     }
-}
-
-dynemb_status embedding_hindsight(const embedding *state, thread_team *team, float *vectors) {
-    int32_t begin = window_begin(&state->options, state->sequence->count);
-    int64_t nodes = state->vectors.rows;
-    int32_t width = state->vectors.width;
-    memory_pool pool = {0};
-    look_back job = {.state = state, .team = team};
-    job.raw = matrix_take(&pool, nodes, width);
-    job.rotation = matrix_take(&pool, width, width);
-    job.structure = matrix_take(&pool, nodes, width);
-    job.activity = pool_take(&pool, nodes, sizeof(double));
-    snapshot_span span = {begin, begin, state->sequence->count};
-    dynemb_status status =
-        pool.failed ? DYNEMB_NO_MEMORY : session_open(&job.session, state, span, false, team);
-    if (status == DYNEMB_OK) {
-        status = prepare(&job);
-    }
-    if (status == DYNEMB_OK) {
-        write_window(&job, begin, vectors);
-    }
-    session_close(&job.session);
-    pool_release(&pool);
-    return status;
+    return DYNEMB_OK;
 }

@@ -7,7 +7,8 @@ object=$1
 : "${CC:=cc}" "${NM:=nm}" "${OBJCOPY:=objcopy}" "${PKG_CONFIG:=pkg-config}"
 
 # Every routine that the library may call.
-routines="cblas_sgemm cblas_dgemm LAPACKE_dgesvj_work LAPACKE_dppsv_work LAPACKE_dpptrf_work"
+routines="cblas_sgemm cblas_dgemm LAPACKE_dgesvj_work LAPACKE_dppsv_work LAPACKE_dpptrf_work
+          LAPACKE_dpotrf_work LAPACKE_dtrtri_work"
 
 # What OpenBLAS calls, and the function of blas_runtime.c that answers in its place.
 redirections="blas_memory_alloc=blas_take_buffer blas_memory_free=blas_return_buffer

@@ -17,16 +17,16 @@ static void add_products(void *context, row_block block) {
                         block_of(job->moved, block), block_of(job->other, block));
 }
 
-/* Replaces the square matrix U S V' by U V'. `work` holds 2 width^2 + 3 width + 6 values. */
-static bool make_orthogonal(matrix square, double *work) {
-    int32_t width = square.width;
-    int64_t size = matrix_size(square);
+/* Replaces the leading width x width block, U S V', by U V', and the rest by the identity.
+ * `work` holds 2 width^2 + 3 width + 6 values. */
+static bool make_orthogonal(matrix square, int32_t width, double *work) {
+    int64_t size = (int64_t)width * width;
     double *u = work;
     double *v = u + size;
     double *singular = v + size;
     double largest = 0;
     for (int64_t i = 0; i < size; i++) {
-        u[i] = square.data[i];
+        u[i] = matrix_row(square, i / width)[i % width];
         largest = fabs(u[i]) > largest ? fabs(u[i]) : largest; /* fmax crashes GCC 12 on aarch64 */
     }
     for (int64_t i = 0; i < size; i += width + 1) {
@@ -36,6 +36,10 @@ static bool make_orthogonal(matrix square, double *work) {
     lapack_int outcome =
         LAPACKE_dgesvj_work(LAPACK_COL_MAJOR, 'G', 'U', 'V', width, width, u, width, singular, 0, v,
                             width, singular + width, 2 * width + 6);
+    matrix_clear(square);
+    for (int32_t i = width; i < square.width; i++) {
+        matrix_row(square, i)[i] = 1;
+    }
     for (int32_t i = 0; i < width; i++) {
         for (int32_t j = 0; j < width; j++) {
             double sum = 0;
@@ -48,7 +52,8 @@ static bool make_orthogonal(matrix square, double *work) {
     return outcome == 0;
 }
 
-dynemb_status procrustes_rotation(matrix rotation, matrix moved, matrix target, thread_team *team) {
+dynemb_status procrustes_rotation(matrix rotation, int32_t turned, matrix moved, matrix target,
+                                  thread_team *team) {
     int32_t width = rotation.width;
     memory_pool pool = {0};
     alignment job = {moved, target, rotation, partial_sums_take(&pool, width, width)};
@@ -58,7 +63,7 @@ dynemb_status procrustes_rotation(matrix rotation, matrix moved, matrix target, 
         for_each_block(team, moved.rows, add_products, &job);
         matrix_clear(rotation);
         partial_sums_collect(rotation, 0, job.sums, MAX_SHARDS);
-        if (!matrix_is_finite(rotation) || !make_orthogonal(rotation, work)) {
+        if (!matrix_is_finite(rotation) || !make_orthogonal(rotation, turned, work)) {
             status = fail(DYNEMB_DIVERGED, "the vectors are not finite; lower `learning_rate`");
         }
     }

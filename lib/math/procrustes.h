@@ -9,9 +9,11 @@
 #include "base/matrix.h"
 #include "base/parallel.h"
 
-/* rotation: width x width. A row of zeros on either side has no say, and `target` may have more
- * rows. Errors: DYNEMB_DIVERGED if the vectors are not finite, DYNEMB_NO_MEMORY. */
-dynemb_status procrustes_rotation(matrix rotation, matrix moved, matrix target, thread_team *team);
+/* rotation: width x width, of which only the first `turned` columns mix. A row of zeros on either
+ * side has no say, and `target` may have more rows. Errors: DYNEMB_DIVERGED if the vectors are not
+ * finite, DYNEMB_NO_MEMORY. */
+dynemb_status procrustes_rotation(matrix rotation, int32_t turned, matrix moved, matrix target,
+                                  thread_team *team);
 
 /* Each row of `vectors` that is not zero in `moved` becomes that row of moved R. */
 void procrustes_apply(matrix vectors, matrix moved, matrix rotation, thread_team *team);

@@ -88,13 +88,15 @@ dynemb_status dynemb_model_similar(const dynemb_model *model, int32_t node, int3
     if (pool.failed) {
         return DYNEMB_NO_MEMORY;
     }
-    embedding_similar(model->embedding, node, &best);
+    status = embedding_similar(model->embedding, node, &best);
     top_k_sort(&best);
     for (int64_t i = 0; i < best.count; i++) {
         nodes[i] = best.pairs[i].target;
         similarities[i] = best.pairs[i].score;
     }
-    *found = (int32_t)best.count;
+    if (status == DYNEMB_OK) {
+        *found = (int32_t)best.count;
+    }
     pool_release(&pool);
-    return DYNEMB_OK;
+    return status;
 }

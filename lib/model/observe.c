@@ -13,9 +13,16 @@ static dynemb_status observe(dynemb_model *model, const dynemb_options *options,
     memory_pool pool = {0};
     row_list events = model_events(coming.rows, &pool);
     forecast_context context = model_context_at(model, &coming.time);
-    status = pool.failed
-                 ? DYNEMB_NO_MEMORY
-                 : forecaster_observe(model->forecasts, &context, events.rows, events.count);
+    status = pool_status(&pool);
+    if (status == DYNEMB_OK && model->embedding != NULL) {
+        status = embedding_reserve_newcomers(model->embedding, model_node_count(model));
+    }
+    if (status == DYNEMB_OK) {
+        status = forecaster_observe(model->forecasts, &context, events.rows, events.count);
+    }
+    if (status == DYNEMB_OK && model->embedding != NULL) {
+        embedding_place_newcomers(model->embedding, events.rows, events.count);
+    }
     if (status == DYNEMB_OK) {
         arrivals_commit(&coming, model->sequence);
     } else {

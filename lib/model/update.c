@@ -24,17 +24,24 @@ static dynemb_status check_kept_options(const dynemb_options *kept, const dynemb
     return DYNEMB_OK;
 }
 
-/* The rows go into the history and the log, in place. Snapshots and vectors wait. */
+/* The rows go into the history and the log, in place. Snapshots wait, and so do all vectors
+ * but those of newcomers. */
 static dynemb_status take_lightly(dynemb_model *model, intake *job, thread_team *team) {
     int32_t nodes_before = model_node_count(model);
     memory_pool pool = {0};
     row_list events = model_events(intake_rows(job), &pool);
     dynemb_status status = pool.failed ? DYNEMB_NO_MEMORY : intake_prepare(job, model->sequence);
+    if (status == DYNEMB_OK && model->embedding != NULL) {
+        status = embedding_reserve_newcomers(model->embedding, model_node_count(model));
+    }
     if (status == DYNEMB_OK) {
         forecast_context context = model_context_at(model, &job->time);
         past_vectors present = {-INFINITY, context.vectors};
         status = forecaster_update(model->forecasts, &context, events.rows, events.count, &present,
                                    present.vectors.rows > 0, team, (progress_sink){0});
+    }
+    if (status == DYNEMB_OK && model->embedding != NULL) {
+        embedding_place_newcomers(model->embedding, events.rows, events.count);
     }
     if (status == DYNEMB_OK) {
         intake_commit(job, model->sequence);
@@ -45,11 +52,16 @@ static dynemb_status take_lightly(dynemb_model *model, intake *job, thread_team 
     return status;
 }
 
+static const char *pending_notice(const dynemb_model *model) {
+    return model->embedding != NULL ? embedding_notice(model->embedding) : NULL;
+}
+
 /* Builds the snapshots and trains the encoder, on copies that take the model's place at the end. */
 static dynemb_status take_fully(dynemb_model *model, intake *job, thread_team *team,
                                 progress_sink progress) {
     dynemb_sequence *next = NULL;
     learning_step step = {0};
+    const char *notice = pending_notice(model);
     dynemb_status status = sequence_slice(model->sequence, 0, model->sequence->count, &next);
     if (status == DYNEMB_OK) {
         status = intake_build(job, next, &step.first_changed);
@@ -69,6 +81,10 @@ static dynemb_status take_fully(dynemb_model *model, intake *job, thread_team *t
         step.rows = intake_rows(job);
         status = model_learn(model, step, team, (progress_sink){0});
     }
+    if (status == DYNEMB_OK && notice != NULL) {
+        model->notice = notice;
+        model->options = model->embedding->options;
+    }
     trainer_free(step.trainer);
     dynemb_sequence_free(next);
     return status;
@@ -79,7 +95,8 @@ static dynemb_status take_batch(dynemb_model *model, intake *job, progress_sink 
     bool has_waiting_rows = row_log_waiting(&model->sequence->log).count > 0;
     bool is_behind = job->changes || has_waiting_rows ||
                      model->sequence->elapsed != model->sequence->time.elapsed;
-    bool asks_for_vectors = options->refresh || options->epochs != OPTION_AUTO;
+    bool asks_for_vectors =
+        options->refresh || options->epochs != OPTION_AUTO || pending_notice(model) != NULL;
     thread_team team;
     team_start_for(&team, options);
     dynemb_status status = DYNEMB_OK;

@@ -1,6 +1,7 @@
-/* The one interface behind which the models stand. An encoder turns a window of snapshots into node
- * vectors, and gives the gradient of its own loss. The trainer does the rest: the optimiser, when
- * to stop, growing the node table, and keeping the vectors of nodes that leave the window. */
+/* The interface of the encoders that train a table, with a row for each node. Such an encoder turns
+ * a window of snapshots into node vectors, and gives the gradient of its own loss. The trainer does
+ * the rest: the optimiser, when to stop, growing the table, and keeping the vectors of nodes that
+ * leave the window. An encoder whose table has a width of 0 needs only `shape`. */
 #ifndef DYNEMB_NN_ENCODER_H
 #define DYNEMB_NN_ENCODER_H
 

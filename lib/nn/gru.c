@@ -11,8 +11,12 @@ static matrix recurrent_input(const gru_step *step, int32_t gate) {
 static matrix gate_sum(const gru_step *step, const gru_weights *weights, int32_t gate,
                        row_block block) {
     matrix sum = block_of(step->gates[gate], block);
-    matrix_copy(sum, block_of(weights->bias[gate], block));
-    multiply(sum, ACCUMULATE, block_of(step->input, block), weights->input[gate]);
+    bool has_bias = weights->bias[gate].rows > 0;
+    if (has_bias) {
+        matrix_copy(sum, block_of(weights->bias[gate], block));
+    }
+    multiply(sum, has_bias ? ACCUMULATE : OVERWRITE, block_of(step->input, block),
+             weights->input[gate]);
     multiply(sum, ACCUMULATE, block_of(recurrent_input(step, gate), block), weights->state[gate]);
     return sum;
 }
@@ -81,7 +85,9 @@ void gru_backward_weights(const gru_weights *dweights, const gru_gradient *gradi
     matrix dgate = gradient->gates[gate];
     if (product < GRU_GATES) {
         multiply_transposed(dweights->input[gate], ACCUMULATE, step->input, dgate);
-        matrix_sum(dweights->bias[gate], dweights->bias[gate], 1, dgate);
+        if (dweights->bias[gate].rows > 0) {
+            matrix_sum(dweights->bias[gate], dweights->bias[gate], 1, dgate);
+        }
     } else {
         multiply_transposed(dweights->state[gate], ACCUMULATE, recurrent_input(step, gate), dgate);
     }

@@ -1,9 +1,10 @@
-/* One step of a gated recurrent unit whose state is a square matrix (DyLFG eq. 18):
+/* One step of a gated recurrent unit whose state is a matrix (DyLFG eq. 18):
  *
  *     Z = sigmoid(S Wz + M Uz + Bz)        R = sigmoid(S Wr + M Ur + Br)
  *     C = tanh(S Wc + (R o M) Uc + Bc)     M_next = (1 - Z) o M + Z o C
  *
- * Every matrix is width x width, and rows do not interact, so blocks of them run in parallel. */
+ * Rows do not interact, so blocks of them run in parallel. B has a row for each of them, or no
+ * rows at all. */
 #ifndef DYNEMB_NN_GRU_H
 #define DYNEMB_NN_GRU_H
 

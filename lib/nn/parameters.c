@@ -32,19 +32,15 @@ dynemb_status parameters_create(parameters *learned, int64_t shared_rows, int32_
                                 int32_t table_width) {
     *learned = (parameters){0};
     learned->shared = trainable_take(&learned->pool, shared_rows, FLAT_WIDTH);
-    learned->table = trainable_take(&learned->pool, nodes, table_width);
+    learned->table = trainable_take(&learned->pool, table_width > 0 ? nodes : 0, table_width);
     return pool_status(&learned->pool);
 }
 
-dynemb_status parameters_copy(parameters *copy, const parameters *learned, int32_t nodes,
-                              const int32_t *renumbered) {
-    dynemb_status status =
-        parameters_create(copy, learned->shared.values.rows, nodes, learned->table.values.width);
-    for (int32_t part = 0; part < PARTS && status == DYNEMB_OK; part++) {
+void parameters_copy(const parameters *copy, const parameters *learned, const int32_t *renumbered) {
+    for (int32_t part = 0; part < PARTS; part++) {
         matrix_copy(part_of(&copy->shared, part), part_of(&learned->shared, part));
         matrix_scatter(part_of(&copy->table, part), part_of(&learned->table, part), renumbered);
     }
-    return status;
 }
 
 void parameters_release(parameters *learned) {
@@ -62,16 +58,28 @@ void parameters_store(const parameters *learned, archive *store) {
     for (int32_t part = 0; part < PARTS; part++) {
         archive_put_matrix(store, stored_name(name, "shared", part),
                            part_of(&learned->shared, part));
-        archive_put_matrix(store, stored_name(name, "table", part), part_of(&learned->table, part));
+        if (learned->table.values.width > 0) {
+            archive_put_matrix(store, stored_name(name, "table", part),
+                               part_of(&learned->table, part));
+        }
     }
 }
 
-void parameters_restore(parameters *learned, archive *store) {
+static trainable trainable_borrow(archive *store, const char *tensor, int64_t rows, int32_t width) {
     char name[NAME_SIZE];
+    matrix parts[PARTS];
     for (int32_t part = 0; part < PARTS; part++) {
-        archive_read_matrix(store, stored_name(name, "shared", part),
-                            part_of(&learned->shared, part));
-        archive_read_matrix(store, stored_name(name, "table", part),
-                            part_of(&learned->table, part));
+        parts[part] = archive_borrow_matrix(store, stored_name(name, tensor, part), rows,
+                                            part < PARTS - 1 ? width : 2);
     }
+    return (trainable){parts[0], parts[1], parts[2], parts[3]};
+}
+
+parameters parameters_borrow(archive *store, int64_t shared_rows, int32_t nodes,
+                             int32_t table_width) {
+    parameters learned = {.shared = trainable_borrow(store, "shared", shared_rows, FLAT_WIDTH)};
+    if (table_width > 0) {
+        learned.table = trainable_borrow(store, "table", nodes, table_width);
+    }
+    return learned;
 }

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     trainable shared; /* flat */
-    trainable table;  /* one row for each node */
+    trainable table;  /* one row for each node, or no rows if its width is 0 */
     memory_pool pool;
 } parameters;
 
@@ -39,16 +39,16 @@ typedef struct {
 dynemb_status parameters_create(parameters *learned, int64_t shared_rows, int32_t nodes,
                                 int32_t table_width);
 
-/* A copy with a table of `nodes` rows. Row i of the original becomes row renumbered[i], or is left
- * out if that is -1; NULL keeps the numbers. Other rows are zeros. */
-dynemb_status parameters_copy(parameters *copy, const parameters *learned, int32_t nodes,
-                              const int32_t *renumbered);
+/* Into parameters of the same widths. Row i of the table becomes row renumbered[i], or is left out
+ * if that is -1; NULL keeps the numbers. */
+void parameters_copy(const parameters *copy, const parameters *learned, const int32_t *renumbered);
 
 void parameters_release(parameters *learned);
 
 void parameters_store(const parameters *learned, archive *store);
 
-/* Into parameters of the stored shape. */
-void parameters_restore(parameters *learned, archive *store);
+/* The archive's own tensors, which must have this shape. */
+parameters parameters_borrow(archive *store, int64_t shared_rows, int32_t nodes,
+                             int32_t table_width);
 
 #endif

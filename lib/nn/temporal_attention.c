@@ -12,13 +12,11 @@ INLINED real logit_scale(int32_t width) {
 INLINED void fill_shares(real *shares, matrix x, int32_t i, const int32_t *steps,
                          const temporal_attention *layer) {
     int32_t width = x.width / ATTENTION_PARTS;
-    lanes penalties = lanes_load(layer->penalties);
     for (int32_t j = 0; j <= i; j++) {
         lanes match = heads_dot(part_of(x, i, QUERY), part_of(x, j, KEY), width, layer->heads);
-        lanes_store(shares + j * LANES,
-                    logit_scale(width) * match - (real)(steps[i] - steps[j]) * penalties);
+        lanes_store(shares + j * LANES, logit_scale(width) * match);
     }
-    heads_softmax(shares, i + 1, layer->silence_dilutes ? steps[i] - i : 0);
+    heads_softmax(shares, i + 1, steps[i] - i);
 }
 
 VECTORISED void temporal_attention_forward(matrix y, matrix x, const int32_t *steps,
@@ -34,12 +32,11 @@ VECTORISED void temporal_attention_forward(matrix y, matrix x, const int32_t *st
     }
 }
 
-VECTORISED void temporal_attention_backward(matrix dx, real dpenalties[LANES], matrix dy, matrix x,
-                                            const int32_t *steps, const temporal_attention *layer) {
+VECTORISED void temporal_attention_backward(matrix dx, matrix dy, matrix x, const int32_t *steps,
+                                            const temporal_attention *layer) {
     int32_t width = dy.width;
     real *shares = layer->scratch;
     real *dlogits = layer->scratch + x.rows * LANES;
-    lanes dpenalty = lanes_load(dpenalties);
     matrix_clear(dx);
     for (int32_t i = 0; i < x.rows; i++) {
         fill_shares(shares, x, i, steps, layer);
@@ -51,12 +48,10 @@ VECTORISED void temporal_attention_backward(matrix dx, real dpenalties[LANES], m
         for (int32_t j = 0; j <= i; j++) {
             lanes dlogit = lanes_load(dlogits + j * LANES);
             lanes dmatch = logit_scale(width) * dlogit;
-            dpenalty -= (real)(steps[i] - steps[j]) * dlogit;
             heads_add_scaled(part_of(dx, i, QUERY), dmatch, part_of(x, j, KEY), width);
             heads_add_scaled(part_of(dx, j, KEY), dmatch, part_of(x, i, QUERY), width);
             heads_add_scaled(part_of(dx, j, VALUE), lanes_load(shares + j * LANES),
                              matrix_row(dy, i), width);
         }
     }
-    lanes_store(dpenalties, dpenalty);
 }

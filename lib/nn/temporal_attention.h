@@ -1,6 +1,6 @@
 /* Causal multi-head attention of one node over its own past (DyLFG eq. 22). For each head,
  *
- *     y_i = sum over j <= i of softmax_j(q_i . k_j / sqrt(width) - penalty (step_i - step_j)) v_j
+ *     y_i = sum over j <= i of softmax_j(q_i . k_j / sqrt(width)) v_j
  *
  * Rows are the node's active steps, oldest first. At a silent step the paper's input is zero, so
  * k = v = 0 there: such steps need no rows, and only dilute the softmax. */
@@ -15,8 +15,6 @@ enum { QUERY, KEY, VALUE, ATTENTION_PARTS };
 
 typedef struct {
     int32_t heads;
-    bool silence_dilutes; /* as in the paper; the penalties must then be zero */
-    real penalties[LANES];
     real *scratch; /* 2 LANES for each row */
 } temporal_attention;
 
@@ -24,8 +22,8 @@ typedef struct {
 void temporal_attention_forward(matrix y, matrix x, const int32_t *steps,
                                 const temporal_attention *layer);
 
-/* Overwrites dx, and adds each head's gradient to every one of its lanes in dpenalties. */
-void temporal_attention_backward(matrix dx, real dpenalties[LANES], matrix dy, matrix x,
-                                 const int32_t *steps, const temporal_attention *layer);
+/* Overwrites dx. */
+void temporal_attention_backward(matrix dx, matrix dy, matrix x, const int32_t *steps,
+                                 const temporal_attention *layer);
 
 #endif

@@ -20,7 +20,6 @@ enum { DATE_ORDER_AUTO, DATE_ORDER_DMY, DATE_ORDER_MDY };
 enum { LATE_ERROR, LATE_MERGE, LATE_DROP };
 enum { UNKNOWN_ERROR, UNKNOWN_NAN, UNKNOWN_NEW };
 enum { CURVATURE_EXACT, CURVATURE_AUTO, CURVATURE_NONE };
-enum { NEGATIVES_SEEN, NEGATIVES_DEGREE };
 enum { TASK_FORECAST, TASK_CLASSIFY, TASK_RECONSTRUCT, TASK_HIDDEN };
 
 typedef struct {
@@ -54,9 +53,9 @@ struct dynemb_options {
     int32_t window, epochs, max_epochs, patience, update_epochs;
     double learning_rate, dropout, gamma;
     /* dylfg */
-    int32_t heads, samples, walk_length, negatives, activation_memory;
-    bool graph_attention, rgru, hyperbolic, temporal_attention, residual, recency, activity;
-    double lambda1, lambda2, delta, walk_ahead, walk_back;
+    int32_t heads, samples, walk_length, activation_memory;
+    bool graph_attention, rgru, hyperbolic, temporal_attention, activity;
+    double lambda1, lambda2, delta;
     /* rnne */
     double alpha, beta;
     /* forecast */

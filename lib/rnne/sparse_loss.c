@@ -13,18 +13,8 @@ typedef struct {
 } loss_pass;
 
 /* M. */
-static real table_mass(const rnne_network *network) {
+real table_mass(const rnne_network *network) {
     return (real)(network->task.view->members * TABLE_SPREAD * TABLE_SPREAD);
-}
-
-gram_matrix gram_take(memory_pool *pool, int32_t width) {
-    return (gram_matrix){matrix_take(pool, width, width), partial_sums_take(pool, width, width)};
-}
-
-static void collect_gram(gram_matrix *gram, real scale, int32_t shards) {
-    matrix_clear(gram->total);
-    partial_sums_collect(gram->total, 0, gram->sums, shards);
-    matrix_scale(gram->total, scale, gram->total);
 }
 
 static matrix gather_members(const rnne_network *network, row_block block) {
@@ -36,13 +26,13 @@ static matrix gather_members(const rnne_network *network, row_block block) {
 static void add_table_products(void *context, row_block block) {
     const loss_pass *pass = context;
     matrix rows = gather_members(pass->network, block);
-    multiply_transposed(partial_sum(pass->gram->sums, block.shard), ACCUMULATE, rows, rows);
+    gram_add(pass->gram, rows, block.shard);
 }
 
 void gram_of_table(gram_matrix *gram, const rnne_network *network, thread_team *team) {
     loss_pass pass = {.gram = gram, .network = network};
     for_each_block(team, network->task.view->members, add_table_products, &pass);
-    collect_gram(gram, 1 / table_mass(network), shard_count(network->task.view->members));
+    gram_collect(gram, 1 / table_mass(network), shard_count(network->task.view->members));
 }
 
 /* Several running sums keep the multiplier busy, where reals_dot would wait on its one. */
@@ -101,7 +91,7 @@ VECTORISED static void reconstruct_block(void *context, row_block block) {
         reals_scale(matrix_row(dg, i), -counted, matrix_row(dg, i), width);
         loss += wide_dot(matrix_row(g, i), matrix_row(dg, i), width);
     }
-    multiply_transposed(partial_sum(pass->gram->sums, block.shard), ACCUMULATE, g, g);
+    gram_add(pass->gram, g, block.shard);
     multiply(dg, ACCUMULATE, g, pass->gram->total);
     for (int32_t i = 0; i < block.count; i++) {
         real *slope = matrix_row(dg, i);
@@ -156,7 +146,7 @@ static void add_gram_gradient(void *context, row_block block) {
 void sparse_loss_finish(matrix dtable, gram_matrix *gram, const rnne_network *network,
                         thread_team *team) {
     const window *view = network->task.view;
-    collect_gram(gram, 2 / table_mass(network), shard_count(view->most_rows));
+    gram_collect(gram, 2 / table_mass(network), shard_count(view->most_rows));
     loss_pass pass = {.dtable = dtable, .gram = gram, .network = network};
     for_each_block(team, view->members, add_gram_gradient, &pass);
 }

@@ -8,18 +8,14 @@
 #ifndef DYNEMB_RNNE_SPARSE_LOSS_H
 #define DYNEMB_RNNE_SPARSE_LOSS_H
 
+#include "math/gram.h"
 #include "rnne/network.h"
 
 /* About the root mean square of W at the loss's minimum, for a network of any size. */
 static const double TABLE_SPREAD = 0.01;
 
-/* Sums of outer products of rows. */
-typedef struct {
-    matrix total; /* D x D */
-    partial_sums sums;
-} gram_matrix;
-
-gram_matrix gram_take(memory_pool *pool, int32_t width);
+/* M. */
+real table_mass(const rnne_network *network);
 
 /* total = W'W / M. */
 void gram_of_table(gram_matrix *gram, const rnne_network *network, thread_team *team);

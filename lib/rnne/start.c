@@ -1,16 +1,13 @@
 #include "rnne/start.h"
 
 #include "base/integers.h"
-#include "math/blas.h"
 #include "nn/elementwise.h"
 #include "rnne/projection.h"
 #include "rnne/sparse_loss.h"
+#include "spectral/subspace.h"
 
-/* Rounds of subspace iteration (Halko, Martinsson and Tropp, SIAM Review 53, 2011). */
+/* Rounds of subspace iteration. */
 enum { ROUNDS = 2 };
-
-/* Added to the diagonal of W'W, relative to its mean, since X may have a rank below D. */
-static const double RIDGE = 1e-4;
 
 /* The cell starts by keeping this share of h, and by reconstructing h as this multiple of g. */
 static const double MEMORY = 0.15, ECHO = 0.8;
@@ -53,67 +50,25 @@ void start_at_random(const rnne_network *network, random_stream random) {
     }
 }
 
-/* Turns the lower triangle of G into L, where L L' = G + ridge. LAPACK's factorisation would depend
- * on the BLAS's thread count. */
-static void factorise(matrix gram) {
-    double trace = 0;
-    for (int32_t i = 0; i < gram.width; i++) {
-        trace += matrix_row(gram, i)[i];
-    }
-    real ridge = (real)(RIDGE * trace / gram.width);
-    for (int32_t i = 0; i < gram.width; i++) {
-        real *row = matrix_row(gram, i);
-        for (int32_t j = 0; j < i; j++) {
-            const real *above = matrix_row(gram, j);
-            row[j] = (row[j] - reals_dot(row, above, j)) / above[j];
-        }
-        row[i] = real_sqrt(real_max(row[i] - reals_dot(row, row, i), 0) + ridge);
+/* Gives the members the rows of `basis`, scaled so that orthonormal columns have W'W = M. */
+static void fill_table_from(const rnne_network *network, matrix basis) {
+    real scale = real_sqrt(table_mass(network));
+    for (int32_t member = 0; member < basis.rows; member++) {
+        reals_scale(matrix_row(network->task.table, network->task.view->member_node[member]), scale,
+                    matrix_row(basis, member), basis.width);
     }
 }
 
-/* Turns the lower triangle L into its inverse, row by row. `row` is scratch. */
-static void invert(matrix lower, real *row) {
-    size_t bytes = (size_t)lower.width * sizeof(real);
-    for (int32_t i = 0; i < lower.width; i++) {
-        real *inverse = matrix_row(lower, i);
-        memcpy(row, inverse, bytes);
-        memset(inverse, 0, bytes);
-        inverse[i] = 1 / row[i];
-        for (int32_t j = 0; j < i; j++) {
-            reals_add_scaled(inverse, -row[j] / row[i], matrix_row(lower, j), j + 1);
-        }
-    }
-}
-
-typedef struct {
-    rnne_network *network;
-    matrix image; /* members x D, in the room of the activations */
-    gram_matrix gram;
-} subspace;
-
-static void whiten_block(void *context, row_block block) {
-    const subspace *basis = context;
-    const rnne_network *network = basis->network;
-    matrix rows = scratch_for(network->scratch, block, 0, network->outer_width);
-    multiply_by_transposed(rows, OVERWRITE, block_of(basis->image, block), basis->gram.total);
-    matrix_scatter(network->task.table, rows, network->task.view->member_node + block.first);
-}
-
-/* W becomes the sum over the steps of X'X W, with its columns made orthogonal: W'W = M. */
-static void iterate(subspace *basis, thread_team *team) {
-    rnne_network *network = basis->network;
-    const window *view = network->task.view;
-    matrix_clear(basis->image);
-    for (int32_t index = 0; index < view->count; index++) {
+/* The sum over the steps of X'X, whose products read the table. */
+static void apply_proximities(void *context, matrix basis, thread_team *team) {
+    rnne_network *network = context;
+    fill_table_from(network, basis);
+    matrix_clear(basis);
+    for (int32_t index = 0; index < network->task.view->count; index++) {
         rnne_step step = step_of(network, index);
         projection_forward(network->slope, &step, team);
-        projection_backward(basis->image, network->slope, &step, team);
+        projection_backward(basis, network->slope, &step, team);
     }
-    matrix_scatter(network->task.table, basis->image, view->member_node);
-    gram_of_table(&basis->gram, network, team);
-    factorise(basis->gram.total);
-    invert(basis->gram.total, network->slope.data);
-    for_each_block(team, view->members, whiten_block, basis);
 }
 
 /* The layer hands each of its first inputs on to the same output, times `gain`. */
@@ -125,23 +80,18 @@ static void pass_through(matrix links, double gain) {
 }
 
 dynemb_status start_from_spectrum(rnne_network *network, thread_team *team, random_stream random) {
-    memory_pool pool = {0};
-    subspace basis = {network, matrix_rows(network->activations[0], 0, network->task.view->members),
-                      gram_take(&pool, network->outer_width)};
-    dynemb_status status = pool_status(&pool);
-    if (status == DYNEMB_OK) {
-        fill_shared(network, random_branch(random, -1));
-        const rnne_weights *weights = &network->weights;
-        for (int32_t layer = 0; layer < weights->layers; layer++) {
-            pass_through(weights->links[layer], layer == 0                     ? MEMORY
-                                                : layer == weights->layers - 1 ? ECHO
-                                                                               : 1);
-        }
-        fill_table(network, TABLE_SPREAD, random);
-        for (int32_t round = 0; round < ROUNDS; round++) {
-            iterate(&basis, team);
-        }
+    fill_shared(network, random_branch(random, -1));
+    const rnne_weights *weights = &network->weights;
+    for (int32_t layer = 0; layer < weights->layers; layer++) {
+        pass_through(weights->links[layer], layer == 0                     ? MEMORY
+                                            : layer == weights->layers - 1 ? ECHO
+                                                                           : 1);
     }
-    pool_release(&pool);
+    const window *view = network->task.view;
+    matrix basis = matrix_rows(network->activations[0], 0, view->members); /* borrows their room */
+    fill_table(network, 1 / sqrt(view->members), random);
+    matrix_gather(basis, network->task.table, view->member_node);
+    dynemb_status status = subspace_iterate(basis, ROUNDS, apply_proximities, network, team);
+    fill_table_from(network, basis);
     return status;
 }

@@ -57,7 +57,7 @@ dynemb_status trainer_restore(embedding_trainer *trainer, archive *store) {
         restore_progress(restored, store);
     }
     if (store->status == DYNEMB_OK) {
-        stage_close(&trainer->open);
+        trainer_close_stage(trainer);
         embedding_trainer old = *trainer;
         *trainer = *restored;
         *restored = old;

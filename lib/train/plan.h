@@ -12,9 +12,10 @@ enum { MAX_RECORDS = 2, MAX_PAUSES = MAX_RECORDS + 1 };
 
 typedef struct {
     snapshot_span span;
-    int32_t epochs;   /* at most */
-    bool is_fresh;    /* nothing was learned before it */
-    bool stops_early; /* by how well it predicts snapshots[span.end] */
+    int32_t epochs;      /* at most */
+    bool is_fresh;       /* nothing was learned before it */
+    bool stops_early;    /* by how well it predicts snapshots[span.end] */
+    int32_t transitions; /* without a table: the fewest that the whole plan should learn from */
 } planned_stage;
 
 typedef struct {
@@ -30,11 +31,16 @@ typedef struct {
     double share_of_next;  /* of the one after them */
     int32_t first_changed; /* late rows may have changed some of those */
     int32_t nodes;
+    bool is_untrained; /* it has vectors, but its weights have learned nothing */
 } prior_training;
 
 /* `epochs` is the option of that name, which an update need not share with its model. */
 training_plan plan_training(const dynemb_sequence *sequence, const dynemb_options *options,
                             int32_t epochs, prior_training prior);
+
+/* The same for a draft with no table. Each stage but the last ends at a recorded snapshot. */
+training_plan plan_shared_training(const dynemb_sequence *sequence, const dynemb_options *options,
+                                   int32_t epochs, prior_training prior);
 
 /* The most epochs in the stages before `end`. */
 int64_t plan_epochs(const training_plan *plan, int32_t end);

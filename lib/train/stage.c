@@ -4,8 +4,6 @@
 #include "nn/adam.h"
 #include "train/newcomers.h"
 
-static const double MAX_GRADIENT_NORM = 5;
-
 /* A look at the held-back links costs a third of an epoch. */
 enum { EPOCHS_PER_LOOK = 5 };
 
@@ -16,9 +14,8 @@ static random_stream random_for(const embedding *draft, int32_t purpose) {
     return random_branch(random_seeded(draft->options.seed), purpose);
 }
 
-static dynemb_status fail_diverged(void) {
-    return fail(DYNEMB_DIVERGED, "training diverged: it reached a number that is not finite; "
-                                 "lower `learning_rate`");
+random_stream stage_epoch_random(const embedding *draft) {
+    return random_branch(random_for(draft, FOR_EPOCHS), draft->epochs_run);
 }
 
 dynemb_status stage_carry(embedding *draft, int32_t begin, int32_t end, thread_team *team) {
@@ -103,7 +100,7 @@ dynemb_status stage_epoch(training_stage *stage, stage_progress *progress, threa
                           double *loss) {
     embedding *draft = stage->draft;
     const embedding_session *session = &stage->session;
-    random_stream random = random_branch(random_for(draft, FOR_EPOCHS), draft->epochs_run);
+    random_stream random = stage_epoch_random(draft);
     int32_t batches = session->encoder->batches(session->state);
     double sum = 0;
     for (int32_t batch = 0; batch < batches; batch++) {
@@ -139,7 +136,8 @@ dynemb_status stage_conclude(training_stage *stage, thread_team *team) {
     if (stage->plan.is_fresh) {
         matrix_copy(vectors, stage->vectors);
     } else {
-        dynemb_status status = procrustes_rotation(stage->rotation, stage->vectors, vectors, team);
+        dynemb_status status =
+            procrustes_rotation(stage->rotation, vectors.width, stage->vectors, vectors, team);
         if (status != DYNEMB_OK) {
             return status;
         }

@@ -1,4 +1,4 @@
-/* Training a draft on one window. */
+/* Training a draft that has a table, on one window. */
 #ifndef DYNEMB_TRAIN_STAGE_H
 #define DYNEMB_TRAIN_STAGE_H
 
@@ -11,6 +11,16 @@ typedef struct {
     int32_t epoch, best_epoch;
     double best_auc;
 } stage_progress;
+
+/* Each step's gradient is clipped to this. */
+enum { MAX_GRADIENT_NORM = 5 };
+
+#define fail_diverged()                                                                       \
+    fail(DYNEMB_DIVERGED, "training diverged: it reached a number that is not finite; lower " \
+                          "`learning_rate`")
+
+/* The stream of the draft's next epoch. */
+random_stream stage_epoch_random(const embedding *draft);
 
 /* The memory that a stage works in. {0} is closed, and it must stay in place while it is open. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef DYNEMB_TRAIN_TRAINER_H
 #define DYNEMB_TRAIN_TRAINER_H
 
-#include "train/stage.h"
+#include "train/shared_stage.h"
 
 typedef struct {
     embedding *draft;
@@ -13,7 +13,9 @@ typedef struct {
     int32_t carried, trained_end; /* the recurrent state has yet to pass the snapshots between */
     stage_progress progress;
 
-    training_stage open;
+    bool is_open;         /* the stage in progress, in one of the next two */
+    training_stage open;  /* for a draft with a table */
+    shared_stage *shared; /* for one without */
     memory_pool pool;
 } embedding_trainer;
 
@@ -25,6 +27,9 @@ dynemb_status trainer_for_update(const dynemb_sequence *sequence, const embeddin
                                  int32_t first_changed, int32_t epochs,
                                  embedding_trainer **trainer);
 void trainer_free(embedding_trainer *trainer);
+
+/* Frees what the stage in progress works in. The next step opens it again. */
+void trainer_close_stage(embedding_trainer *trainer);
 
 /* A trainer that goes on from the same point. */
 dynemb_status trainer_copy(const embedding_trainer *original, embedding_trainer **copy);

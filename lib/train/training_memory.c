@@ -31,6 +31,16 @@ dynemb_status trainer_memory(const dynemb_sequence *sequence, const dynemb_optio
     if (status != DYNEMB_OK) {
         return status;
     }
+    if (shape.table_width == 0) {
+        int64_t tables =
+            1 + plan_shared_training(sequence, options, options->epochs, (prior_training){0})
+                    .record_count;
+        int64_t kept = 3 * shape.shared_rows * FLAT_WIDTH + 2 * matrix_size(sequence->features) +
+                       tables * sequence_built_nodes(sequence) * shape.vector_width;
+        *bytes =
+            (training_bytes){kept * (int64_t)sizeof(real), shared_stage_memory(sequence, options)};
+        return DYNEMB_OK;
+    }
     training_plan plan = plan_training(sequence, options, options->epochs, (prior_training){0});
     int64_t nodes = sequence_built_nodes(sequence);
     int64_t tables = 2 + plan.record_count + (sequence->elapsed < 1); /* of vectors */

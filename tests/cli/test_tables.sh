@@ -40,4 +40,5 @@ same_file here there
 printf 'node,size\nn0,1\nn1,2\nloner,3\n' >features.csv
 quick_fit edges.csv --every 1d --features features.csv -o model
 same "$(property features model) $(property nodes model)" "1 13"
-same "$(dynemb embed model | grep loner | cut -f 2- | tr -d '\t0')" ""
+[ -n "$(dynemb embed model | grep loner | cut -f 2- | tr -d '\t0')" ] ||
+    fail "a node with only features has no vector"

@@ -43,7 +43,6 @@ static void check_shared(checked_model *checked, matrix gradient) {
         CHECK_IF(true, hyperbolic[layer])
     }
     CHECK_IF(options->temporal_attention, temporal)
-    CHECK_IF(options->temporal_attention && options->recency, log_penalties)
     CHECK_IF(true, first_state)
     for (int32_t gate = 0; gate < GRU_GATES; gate++) {
         CHECK_IF(options->rgru, rgru.input[gate])
@@ -54,7 +53,7 @@ static void check_shared(checked_model *checked, matrix gradient) {
 
 static void check_model(dynemb_sequence *sequence, const char *settings) {
     char all[256];
-    (void)snprintf(all, sizeof all, "dims=8,5,8 heads=2 samples=3 %s", settings);
+    (void)snprintf(all, sizeof all, "preset=paper dims=8,5,8 heads=2 samples=3 %s", settings);
     checked_model checked;
     opened_model *opened = &checked.opened;
     open_model(opened, sequence, all);
@@ -73,7 +72,7 @@ static void check_model(dynemb_sequence *sequence, const char *settings) {
 }
 
 static const char *const SETTINGS[] = {"",
-                                       "preset=paper",
+                                       "dropout=0.3",
                                        "window=3",
                                        "heads=8 activation_memory=0",
                                        "rgru=false hyperbolic=false",

@@ -3,7 +3,8 @@
 
 enum { NODES = 6, WIDTH = 8 };
 
-static const char *const PRESETS[] = {"dims=8,8,8", "dims=8,8,8 preset=paper"};
+static const char *const PRESETS[] = {"dims=8,8,8 preset=paper rgru=false",
+                                      "dims=8,8,8 preset=paper"};
 
 static void embed_at(real vectors[NODES * WIDTH], dynemb_sequence *sequence, const char *settings,
                      int32_t step) {
@@ -44,7 +45,7 @@ END_TEST
 START_TEST(carrying_a_snapshot_keeps_its_effect_on_the_weights) {
     opened_model opened;
     open_model(&opened, ending_with((listed_edge){0, 1, 2, 1}),
-               "dims=8,8,8 temporal_attention=false");
+               "preset=paper dims=8,8,8 temporal_attention=false");
     real whole[NODES * WIDTH] = {0};
     real rest[NODES * WIDTH];
     embedding_session *session = &opened.session;
@@ -60,8 +61,9 @@ START_TEST(carrying_a_snapshot_keeps_its_effect_on_the_weights) {
 END_TEST
 
 START_TEST(widths_and_heads_that_cannot_work_are_refused) {
-    static const char *const wrong[][2] = {
-        {"dims=16,8", "three widths"}, {"dims=12,8,8", "multiples of 8"}, {"heads=3", "`heads`"}};
+    static const char *const wrong[][2] = {{"preset=paper dims=16,8", "three widths"},
+                                           {"preset=paper dims=12,8,8", "multiples of 8"},
+                                           {"preset=paper heads=3", "`heads`"}};
     dynemb_sequence *sequence = NETWORK({0, 1, 0, 1});
     dynemb_options *options = options_from(wrong[_i][0]);
     dynemb_model *model = NULL;

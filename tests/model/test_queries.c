@@ -122,7 +122,7 @@ START_TEST(rounding_never_hides_the_best) {
         }
     }
     similarity_index *index = NULL;
-    assert_ok(similarity_create(vectors, &index));
+    assert_ok(similarity_create(vectors, vectors.width, &index));
     for (int32_t row = 0; row < 20; row++) {
         double cosines[MOST_NODES];
         for (int32_t other = 0; other < MOST_NODES; other++) {
@@ -131,7 +131,7 @@ START_TEST(rounding_never_hides_the_best) {
         int32_t rows[5];
         double similarities[5];
         top_k best = top_k_take(&pool, 5);
-        similarity_search(index, sides, row, &best);
+        similarity_search(index, sides, row, matrix_row(vectors, row), &best);
         top_k_sort(&best);
         int32_t found = (int32_t)best.count;
         for (int32_t i = 0; i < found; i++) {

@@ -136,17 +136,10 @@ static double temporal_loss(void *layer) {
 START_TEST(temporal_attention_gradient) {
     x = drawn(ROWS, ATTENTION_PARTS * WIDTH);
     temporal_attention layer = {.heads = _i == 0 ? LANES : _i,
-                                .silence_dilutes = _i > 0,
                                 .scratch = zeros(ROWS, 2 * LANES).data};
-    matrix penalties = {layer.penalties, 1, LANES};
-    fill_uniform(penalties, layer.silence_dilutes ? 0 : 0.5, &stream);
     matrix dx = zeros(ROWS, x.width);
-    matrix dpenalties = zeros(1, LANES);
-    temporal_attention_backward(dx, dpenalties.data, slope, x, STEPS, &layer);
+    temporal_attention_backward(dx, slope, x, STEPS, &layer);
     assert_gradient("x", x, dx, temporal_loss, &layer);
-    if (!layer.silence_dilutes) {
-        assert_gradient("penalties", penalties, dpenalties, temporal_loss, &layer);
-    }
 }
 END_TEST
 

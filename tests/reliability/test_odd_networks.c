@@ -201,7 +201,7 @@ START_TEST(divergence_is_an_error_that_leaves_the_model_as_it_was) {
     assert_fails(dynemb_model_update(model, later, NULL, NULL, NULL, NULL, NULL), DYNEMB_DIVERGED,
                  "finite");
     ck_assert(saves_as(model, before));
-    weights[0].data[0] = NAN;
+    weights[1].data[0] = NAN;
     assert_fails(dynemb_model_to_bytes(model, before.bytes, before.size, &before.size),
                  DYNEMB_DIVERGED, "finite");
     free(before.bytes);

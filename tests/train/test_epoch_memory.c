@@ -9,7 +9,8 @@ static int64_t allocations;
 
 START_TEST(only_the_first_step_of_a_stage_allocates) {
     dynemb_sequence *sequence = small_network();
-    dynemb_trainer *trainer = small_trainer(sequence, _i, "threads=2");
+    dynemb_trainer *trainer =
+        small_trainer(sequence, _i, _i == 0 ? "threads=2 max_epochs=12" : "threads=2");
     for (int32_t epoch = 0; epoch < 6; epoch++) { /* with a look at the held-back links */
         allocations = 0;
         assert_ok(dynemb_trainer_step(trainer, NULL, NULL));

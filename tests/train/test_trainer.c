@@ -120,7 +120,7 @@ END_TEST
 
 START_TEST(training_stops_when_the_held_back_links_gain_nothing) {
     dynemb_sequence *sequence = small_network();
-    dynemb_trainer *trainer = small_trainer(sequence, 0, "learning_rate=0 max_epochs=40");
+    dynemb_trainer *trainer = small_trainer(sequence, 1, "learning_rate=0 max_epochs=40");
     int32_t epochs = 0;
     for (int32_t finished = 0; !finished; epochs++) {
         assert_ok(dynemb_trainer_step(trainer, NULL, &finished));

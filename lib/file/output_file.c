@@ -1,6 +1,7 @@
 #include "file/output_file.h"
 
 #include "base/error.h"
+#include "base/integers.h"
 #include "file/permissions.h"
 
 #include <errno.h>
@@ -13,6 +14,9 @@
 #include <unistd.h>
 
 enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 10000, NEW_FILE_MODE = 0666, PRIVATE_MODE = 0600 };
+
+/* A file that will be synced goes to the disk in steps of this size, while the rest is copied. */
+enum { STEP_BYTES = 8 << 20 };
 
 /* The functions here that return a bool leave the cause of a failure in errno. */
 
@@ -183,13 +187,17 @@ dynemb_status output_file_check(const char *path) {
     return status;
 }
 
-static bool write_all(int descriptor, const char *bytes, int64_t size) {
+static bool write_all(const output_file *file, const char *bytes, int64_t size) {
     for (int64_t done = 0; done < size;) {
-        ssize_t written = write(descriptor, bytes + done, (size_t)(size - done));
+        ssize_t written =
+            write(file->descriptor, bytes + done, (size_t)min64(size - done, STEP_BYTES));
+        if (written == STEP_BYTES && file->durability == OUTPUT_SYNCED) {
+            (void)sync_file_range(file->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE); /* only a hint */
+        }
         if (written >= 0) {
             done += written;
         } else if (errno == EAGAIN) { /* the host's standard output need not block */
-            (void)poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+            (void)poll(&(struct pollfd){.fd = file->descriptor, .events = POLLOUT}, 1, -1);
         } else if (errno != EINTR) {
             return false;
         }
@@ -207,7 +215,7 @@ dynemb_status output_file_write(output_file *file, const void *bytes, int64_t si
     sigaddset(&signals, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &signals, &previous);
     dynemb_status status = DYNEMB_OK;
-    if (!write_all(file->descriptor, bytes, size)) {
+    if (!write_all(file, bytes, size)) {
         int raised = errno == EPIPE ? SIGPIPE : errno == EFBIG ? SIGXFSZ : 0;
         status = fail_writing(file);
         if (raised != 0 &&

@@ -1,5 +1,6 @@
 /* Models and checkpoints, to and from files and memory. */
 #include "base/error.h"
+#include "file/bulk.h"
 #include "file/output_file.h"
 #include "model/fit.h"
 #include "store/safetensors.h"
@@ -144,6 +145,9 @@ static dynemb_status read_up_to(int file, const char *path, int64_t wanted,
     }
     pool_release(&contents->pool);
     *contents = larger;
+    /* The last byte is wanted only to see whether the file ends before it. */
+    contents->size +=
+        bulk_read(file, contents->bytes + contents->size, wanted - 1 - contents->size);
     while (contents->size < wanted) {
         ssize_t got =
             read(file, contents->bytes + contents->size, (size_t)(wanted - contents->size));

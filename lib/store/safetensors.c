@@ -3,13 +3,13 @@
 #include "base/ascii.h"
 #include "base/error.h"
 #include "base/integers.h"
+#include "file/bulk.h"
 #include "text/number.h"
 
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensors are stored as they lie");
 
@@ -43,13 +43,13 @@ static const char *const type_names[] = {[TENSOR_U8] = "U8",
 
 /* A byte_sink whose context is a running CRC-32. */
 static dynemb_status add_to_checksum(void *context, const void *bytes, int64_t size) {
-    uLong *checksum = context;
-    *checksum = crc32_z(*checksum, bytes, (size_t)size);
+    uint32_t *checksum = context;
+    *checksum = bulk_checksum(*checksum, bytes, size);
     return DYNEMB_OK;
 }
 
-static void format_checksum(char text[CHECKSUM_SIZE + 1], uLong checksum) {
-    (void)snprintf(text, CHECKSUM_SIZE + 1, "%08" PRIx32, (uint32_t)checksum);
+static void format_checksum(char text[CHECKSUM_SIZE + 1], uint32_t checksum) {
+    (void)snprintf(text, CHECKSUM_SIZE + 1, "%08" PRIx32, checksum);
 }
 
 static int compare_names(const void *left, const void *right) {
@@ -192,7 +192,7 @@ static dynemb_status emit(const file_layout *layout, byte_sink sink, void *conte
     dynemb_status status = sink(context, layout->head, layout->head_size);
     for (int64_t i = 0; i < layout->tensor_count && status == DYNEMB_OK; i++) {
         const archive_tensor *tensor = &layout->tensors[i];
-        if (tensor_bytes(tensor) > 0) { /* else its data may be NULL, which would reset a CRC */
+        if (tensor_bytes(tensor) > 0) { /* else its data may be NULL */
             status = sink(context, tensor->data, tensor_bytes(tensor));
         }
     }
@@ -213,7 +213,7 @@ dynemb_status safetensors_write(const archive *store, byte_sink sink, void *cont
     file_layout layout;
     dynemb_status status = lay_out(store, &layout);
     if (status == DYNEMB_OK) {
-        uLong checksum = 0;
+        uint32_t checksum = 0;
         char text[CHECKSUM_SIZE + 1];
         emit(&layout, add_to_checksum, &checksum);
         format_checksum(text, checksum);
@@ -391,7 +391,7 @@ static dynemb_status read_header(archive *store, const uint8_t *bytes, int64_t s
 }
 
 static dynemb_status check_checksum(const uint8_t *bytes, int64_t size) {
-    uLong checksum = 0;
+    uint32_t checksum = 0;
     char text[CHECKSUM_SIZE + 1];
     add_to_checksum(&checksum, bytes, CHECKSUM_AT);
     add_to_checksum(&checksum, BLANK_CHECKSUM, CHECKSUM_SIZE);

@@ -4,7 +4,7 @@ import ctypes
 import json
 import os
 from collections.abc import Callable, Iterator
-from ctypes import byref, c_char_p, c_double, c_int32, c_int64, c_void_p
+from ctypes import byref, c_char, c_char_p, c_double, c_int32, c_int64, c_void_p
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -27,6 +27,8 @@ class _Pointer:
     @staticmethod
     def from_param(value: Any) -> Any:
         if isinstance(value, np.ndarray):
+            if value.size > 0 and value.flags.carray:  # much quicker, but only if it is writable
+                return byref(c_char.from_buffer(value))
             return c_void_p(value.ctypes.data)
         return c_void_p.from_param(value)
 

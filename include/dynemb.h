@@ -146,7 +146,8 @@ void dynemb_nodes_free(dynemb_nodes *listed);
 /* Rows of source, target, time and weight as they were given, and optional node features. */
 typedef struct dynemb_edges dynemb_edges;
 
-/* Options: bipartite. */
+/* Options: bipartite; and separator, encoding, time_format, missing and ids, which hold for each
+ * table until a call gives others. */
 dynemb_status dynemb_edges_create(const dynemb_options *options, dynemb_edges **edges);
 void dynemb_edges_free(dynemb_edges *edges);
 
@@ -167,26 +168,62 @@ dynemb_status dynemb_edges_add_ids(dynemb_edges *edges, int64_t count, const int
                                    const int64_t *targets, const double *times,
                                    const int64_t *snapshots, const double *weights);
 
-/* What a column holds: const char *, int64_t, double, or dates as a double of Unix seconds. */
-enum { DYNEMB_TEXT = 0, DYNEMB_INT64 = 1, DYNEMB_DOUBLE = 2, DYNEMB_DATE = 3 };
+/* What a column holds: const char *, int64_t, double, dates as a double of Unix seconds, or dates
+ * as two doubles each: Unix seconds, and the seconds by which their clock was ahead of UTC. */
+enum {
+    DYNEMB_TEXT = 0,
+    DYNEMB_INT64 = 1,
+    DYNEMB_DOUBLE = 2,
+    DYNEMB_DATE = 3,
+    DYNEMB_ZONED_DATE = 4
+};
 
-/* For a data frame. Finds the columns that dynemb_edges_read (or, with `pairs`, _read_pairs) would
- * take from a table of `count` columns with these headers, or with none if `headers` is NULL.
- * `found` receives five positions, or -1: source, target, time, snapshot and weight.
- * Options: the group "reading". Errors: DYNEMB_BAD_DATA, which names the option that settles it. */
+/* Appends a data frame of `column_count` columns, each of its own type, by the rules for a file
+ * with these headers, or with none if `headers` is NULL. A column with no role may be NULL. Text is
+ * read as a file's cells are, and a name may also be a whole number. A NULL text and a NaN are
+ * missing values. Options: the group "reading".
+ * Errors: DYNEMB_BAD_DATA, with the index and the option that settles it. */
+dynemb_status dynemb_edges_add_frame(dynemb_edges *edges, const dynemb_options *options,
+                                     int32_t column_count, const char *const *headers,
+                                     const int32_t *types, const void *const *columns,
+                                     int64_t row_count);
+
+/* The role that each of `count` columns would have in that call or, with `pairs`, in
+ * dynemb_edges_read_pairs: 0 to 4 for source, target, time, snapshot and weight, or -1 for none. */
+dynemb_status dynemb_edges_column_roles(const dynemb_edges *edges, const dynemb_options *options,
+                                        int32_t count, const char *const *headers, int32_t pairs,
+                                        int32_t *roles);
+
+/* The reverse, with no regard to earlier tables: `found` receives each of the five roles' column,
+ * or -1. */
 dynemb_status dynemb_columns_find(const dynemb_options *options, int32_t count,
                                   const char *const *headers, int32_t pairs, int32_t *found);
 
-/* As dynemb_edges_add, from five columns in that order, each of its own type, or NULL. Names are
- * text or int64_t. The others are numbers, or text that is read as a file's cells are; times may
- * also be dates. Options: date_order. */
+/* As dynemb_edges_add_frame, from five columns in the order of the roles, the last three of which
+ * may be NULL. */
 dynemb_status dynemb_edges_add_columns(dynemb_edges *edges, const dynemb_options *options,
                                        int64_t count, const int32_t *types,
                                        const void *const *columns);
 
-/* Gives nodes their features, from a table of a node and its numbers or from a count x width
- * matrix. A node without any has zeros. */
+/* As dynemb_edges_add_frame, from a stream of Apache Arrow's C interface, which is read to its end
+ * one batch at a time. The caller still releases it. docs/input.md lists the types.
+ * Errors: also DYNEMB_FILE_ERROR if the stream itself fails. Cost: O(rows). */
+struct ArrowArrayStream;
+dynemb_status dynemb_edges_read_arrow(dynemb_edges *edges, const dynemb_options *options,
+                                      struct ArrowArrayStream *stream);
+
+/* How many rows the option missing=skip has left out; 0 for NULL. */
+int64_t dynemb_edges_skipped(const dynemb_edges *edges);
+
+/* Gives nodes their features, after their edges: from a table of a node and its numbers, in the
+ * edges' encoding; from such a frame, whose `side` is -1 unless the caller knows it; or from a
+ * count x width matrix. Features with headers are matched by name, and others by position. The two
+ * sides of a bipartite network may have different ones. */
 dynemb_status dynemb_edges_read_features(dynemb_edges *edges, const char *path);
+dynemb_status dynemb_edges_add_feature_frame(dynemb_edges *edges, int32_t side,
+                                             int32_t column_count, const char *const *headers,
+                                             const int32_t *types, const void *const *columns,
+                                             int64_t row_count);
 dynemb_status dynemb_edges_add_features(dynemb_edges *edges, int32_t side, int64_t count,
                                         const char *const *names, int32_t width,
                                         const float *values);

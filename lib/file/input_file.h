@@ -1,11 +1,16 @@
-/* The bytes of a plain or gzipped file, through a window of fixed size. */
+/* The text of a plain or gzipped file, through a window of fixed size. */
 #ifndef DYNEMB_FILE_INPUT_FILE_H
 #define DYNEMB_FILE_INPUT_FILE_H
 
 #include "base/limits.h"
-#include "base/memory.h"
+#include "file/byte_stream.h"
 
-enum { INPUT_WINDOW_BYTES = 2 * MAX_LINE_BYTES };
+#include <iconv.h>
+
+enum {
+    INPUT_WINDOW_BYTES = 2 * MAX_LINE_BYTES,
+    INPUT_SLACK_BYTES = 64 /* after the window, so that text can be read a word at a time */
+};
 
 /* A place in the window. */
 typedef struct {
@@ -14,16 +19,28 @@ typedef struct {
     int64_t line;    /* of `next`, from 1 */
 } text_cursor;
 
+/* Turns another encoding into UTF-8. */
+typedef struct {
+    const char *encoding; /* borrowed; NULL if bytes are kept as they are */
+    iconv_t converter;
+    char *buffer, *next; /* of bytes that wait to be converted */
+    size_t waiting;
+    bool has_last_bytes;
+} text_decoder;
+
 typedef struct {
     const char *name; /* for messages; borrowed */
-    struct gzFile_s *stream;
+    byte_stream stream;
+    text_decoder decoder;
     char *window;
     text_cursor cursor;
     bool is_exhausted; /* the file ends where the window's bytes do */
 } input_file;
 
-/* Opens the file, or standard input for "-", and fills the window. Close it even if this fails. */
-dynemb_status input_file_open(input_file *file, const char *path, memory_pool *pool);
+/* Opens the file, or standard input for "-", and fills the window. `encoding` is a name that iconv
+ * knows, or "" to keep the bytes. Close the file even if this fails. */
+dynemb_status input_file_open(input_file *file, const char *path, const char *encoding,
+                              memory_pool *pool);
 void input_file_close(input_file *file);
 
 /* Drops the bytes before the cursor and fills the window again. */

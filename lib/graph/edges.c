@@ -1,6 +1,6 @@
 #include "graph/edges.h"
 
-#include "options/options.h"
+#include "base/integers.h"
 
 #include <stdlib.h>
 
@@ -17,6 +17,9 @@ dynemb_status dynemb_edges_create(const dynemb_options *options, dynemb_edges **
         dynemb_edges_free(created);
         return DYNEMB_NO_MEMORY;
     }
+    created->waiting.target_side = nodes_are_bipartite(created->nodes);
+    created->form.are_sides_settled = options != NULL && options_given(options, "bipartite");
+    input_form_take_options(&created->form, options);
     *edges = created;
     return DYNEMB_OK;
 }
@@ -25,7 +28,13 @@ void dynemb_edges_free(dynemb_edges *edges) {
     if (edges != NULL) {
         nodes_free(edges->nodes);
         free(edges->rows);
-        free(edges->features);
+        free(edges->offsets);
+        name_queue_clear(&edges->waiting);
+        for (int32_t side = 0; side < 2; side++) {
+            feature_columns_release(&edges->fitted_features[side]);
+            feature_columns_release(&edges->features[side].columns);
+            free(edges->features[side].values);
+        }
         free(edges->feature_rows);
         free(edges);
     }
@@ -40,13 +49,23 @@ const char *row_clock_name(row_clock clock) {
 }
 
 edges_mark edges_begin(const dynemb_edges *edges) {
-    return (edges_mark){dynemb_nodes_count(edges->nodes), edges->count, edges->feature_count};
+    return (edges_mark){dynemb_nodes_count(edges->nodes),
+                        edges->count,
+                        {edges->features[0].count, edges->features[1].count}};
 }
 
-static dynemb_status refuse_number(const char *role, double value, const char *rule) {
+dynemb_status edges_refuse_values(double time, double weight) {
     char text[NUMBER_TEXT_SIZE];
-    number_format_double(text, value);
-    return fail(DYNEMB_BAD_DATA, "the %s %s is not allowed: %s", role, text, rule);
+    number_format_double(text, isfinite(time) ? weight : time);
+    if (!isfinite(time)) {
+        return fail(DYNEMB_BAD_DATA,
+                    "the time %s is not allowed: times must be finite; correct or remove the row",
+                    text);
+    }
+    return fail(DYNEMB_BAD_DATA,
+                "the weight %s is not allowed: weights must be finite and not negative; correct "
+                "them, or leave their column out (_ in `columns`)",
+                text);
 }
 
 dynemb_status edges_check_room(const dynemb_edges *edges, int64_t count) {
@@ -55,69 +74,107 @@ dynemb_status edges_check_room(const dynemb_edges *edges, int64_t count) {
                : fail(DYNEMB_OVER_LIMIT, "there are more rows than the limit of %d", MAX_ROWS);
 }
 
-static dynemb_status reserve_row(dynemb_edges *edges) {
-    if (edges_check_room(edges, 1) != DYNEMB_OK) {
-        return DYNEMB_OVER_LIMIT;
-    }
-    return memory_reserve(&edges->rows, &edges->capacity, edges->count + 1, sizeof *edges->rows);
-}
-
 static dynemb_status number_waiting_names(dynemb_edges *edges) {
-    name_queue *queue = &edges->waiting;
-    dynemb_status status = DYNEMB_OK;
-    for (int32_t i = 0; status == DYNEMB_OK && i < queue->count; i++) {
-        edge_row *row = &edges->rows[edges->count - queue->count / 2 + i / 2];
-        node_name name = {queue->text + queue->starts[i], queue->starts[i + 1] - queue->starts[i]};
-        status = nodes_add(edges->nodes, i % 2, name, i % 2 == 0 ? &row->source : &row->target);
+    int32_t numbers[MAX_WAITING_NAMES];
+    int32_t count = edges->waiting.count / 2;
+    dynemb_status status = name_queue_number(&edges->waiting, edges->nodes, numbers);
+    for (int32_t i = 0; i < count; i++) {
+        edge_row *row = &edges->rows[edges->count - count + i];
+        row->source = numbers[2 * i];
+        row->target = numbers[2 * i + 1];
     }
-    queue->count = 0;
     return status;
 }
 
-static void queue_name(dynemb_edges *edges, int32_t side, node_name name) {
-    name_queue *queue = &edges->waiting;
-    int32_t start = queue->starts[queue->count];
-    nodes_prefetch(edges->nodes, side, name);
-    memcpy(queue->text + start, name.bytes, (size_t)name.length);
-    queue->starts[++queue->count] = start + (int32_t)name.length;
-}
-
-static dynemb_status queue_names(dynemb_edges *edges, node_name source, node_name target) {
-    const name_queue *queue = &edges->waiting;
-    dynemb_status status = nodes_check_name(source);
+dynemb_status edges_make_room(dynemb_edges *edges) {
+    dynemb_status status = edges_check_room(edges, 1);
     if (status == DYNEMB_OK) {
-        status = nodes_check_name(target);
-    }
-    int64_t room = (int64_t)sizeof queue->text - queue->starts[queue->count];
-    if (status == DYNEMB_OK &&
-        (queue->count == MAX_WAITING_NAMES || source.length + target.length > room)) {
         status = number_waiting_names(edges);
     }
-    if (status == DYNEMB_OK) {
-        queue_name(edges, DYNEMB_SOURCE_SIDE, source);
-        queue_name(edges, DYNEMB_TARGET_SIDE, target);
-    }
-    return status;
+    return status != DYNEMB_OK
+               ? status
+               : memory_reserve(&edges->rows, &edges->capacity,
+                                edges->count + MAX_WAITING_NAMES / 2, sizeof *edges->rows);
 }
 
 dynemb_status edges_append(dynemb_edges *edges, node_name source, node_name target, double time,
                            double weight) {
-    if (!isfinite(time)) {
-        return refuse_number("time", time, "times must be finite; correct or remove the row");
+    return edges_append_ends(edges, (edge_end[]){{NO_ID, source}, {NO_ID, target}}, time, weight);
+}
+
+dynemb_status edges_note_offset(dynemb_edges *edges, int32_t seconds) {
+    if (memory_reserve(&edges->offsets, &edges->offset_capacity, edges->count,
+                       sizeof *edges->offsets) != DYNEMB_OK) {
+        return DYNEMB_NO_MEMORY;
     }
-    if (!isfinite(weight) || weight < 0) {
-        return refuse_number("weight", weight,
-                             "weights must be finite and not negative; correct them, or leave "
-                             "their column out (_ in `columns`)");
+    while (edges->offset_count < edges->count) {
+        edges->offsets[edges->offset_count++] = NO_OFFSET;
     }
-    dynemb_status status = reserve_row(edges);
+    edges->offsets[edges->count - 1] = (int16_t)(seconds / 60);
+    return DYNEMB_OK;
+}
+
+/* Closes the gaps that rows with a dropped end leave. */
+static void keep_rows(dynemb_edges *edges, int64_t first, const bool *is_dropped) {
+    int64_t kept = first;
+    int64_t offset_count = min64(edges->offset_count, first);
+    for (int64_t i = first; i < edges->count; i++) {
+        if (is_dropped[edges->rows[i].source] || is_dropped[edges->rows[i].target]) {
+            continue;
+        }
+        if (i < edges->offset_count) {
+            edges->offsets[offset_count++] = edges->offsets[i];
+        }
+        edges->rows[kept++] = edges->rows[i];
+    }
+    edges->count = kept;
+    edges->offset_count = offset_count;
+}
+
+/* Keeps the nodes before `mark`, and then those that later rows name, as they come. */
+static dynemb_status renumber_nodes(dynemb_edges *edges, edges_mark mark, memory_pool *work) {
+    int32_t *picks = pool_take(work, dynemb_nodes_count(edges->nodes), sizeof *picks);
+    int32_t *numbers = pool_take(work, dynemb_nodes_count(edges->nodes), sizeof *numbers);
+    dynemb_nodes *kept = work->failed ? NULL : nodes_create(nodes_are_bipartite(edges->nodes));
+    if (kept == NULL) {
+        return DYNEMB_NO_MEMORY;
+    }
+    int32_t count = 0; /* `numbers` holds 1 + the new number, or 0 */
+    for (; count < mark.nodes; count++) {
+        picks[count] = count;
+        numbers[count] = count + 1;
+    }
+    for (int64_t i = 2 * mark.rows; i < 2 * edges->count; i++) {
+        int32_t *node = i % 2 == 0 ? &edges->rows[i / 2].source : &edges->rows[i / 2].target;
+        if (numbers[*node] == 0) {
+            picks[count++] = *node;
+            numbers[*node] = count;
+        }
+        *node = numbers[*node] - 1;
+    }
+    dynemb_status status = nodes_add_from(kept, edges->nodes, picks, count);
+    nodes_free(status == DYNEMB_OK ? edges->nodes : kept);
+    edges->nodes = status == DYNEMB_OK ? kept : edges->nodes;
+    name_queue_clear(&edges->waiting);
+    return status;
+}
+
+dynemb_status edges_drop_rows(dynemb_edges *edges, edges_mark mark, name_test is_dropped,
+                              const void *context) {
+    memory_pool work = {0};
+    dynemb_status status = number_waiting_names(edges);
+    int32_t count = dynemb_nodes_count(edges->nodes);
+    bool *verdicts = pool_take(&work, count, sizeof *verdicts);
+    status = status == DYNEMB_OK ? pool_status(&work) : status;
+    for (int32_t node = 0; status == DYNEMB_OK && node < count; node++) {
+        verdicts[node] = is_dropped(context, nodes_sides(edges->nodes)[node],
+                                    nodes_sized_name(edges->nodes, node));
+    }
     if (status == DYNEMB_OK) {
-        status = queue_names(edges, source, target);
+        keep_rows(edges, mark.rows, verdicts);
+        status = renumber_nodes(edges, mark, &work);
     }
-    if (status == DYNEMB_OK) {
-        /* Adding 0 turns -0 into 0, so that equal numbers have equal bits. */
-        edges->rows[edges->count++] = (edge_row){.time = time + 0.0, .weight = weight + 0.0};
-    }
+    pool_release(&work);
     return status;
 }
 
@@ -137,6 +194,9 @@ dynemb_status edges_commit(dynemb_edges *edges, edges_mark mark, row_clock clock
         return DYNEMB_OK;
     }
     dynemb_status status = number_waiting_names(edges);
+    if (status == DYNEMB_OK) {
+        status = edges_check_room(edges, 0);
+    }
     if (status != DYNEMB_OK) {
         return status;
     }
@@ -156,168 +216,34 @@ dynemb_status edges_commit(dynemb_edges *edges, edges_mark mark, row_clock clock
     return DYNEMB_OK;
 }
 
-static dynemb_status check_features(const dynemb_edges *edges, int32_t width, const float *values) {
-    if (width < 1) {
-        return fail(DYNEMB_BAD_DATA, "a node's features need at least one number");
-    }
-    if (width > MAX_FEATURE_WIDTH) {
-        return fail(DYNEMB_OVER_LIMIT, "%d features are more than the limit of %d", width,
-                    MAX_FEATURE_WIDTH);
-    }
-    if (edges->feature_width != 0 && width != edges->feature_width) {
-        return fail(DYNEMB_BAD_DATA, "this node has %d features, but earlier ones have %d", width,
-                    edges->feature_width);
-    }
-    for (int32_t i = 0; i < width; i++) {
-        if (!isfinite(values[i])) {
-            return refuse_number("feature", (double)values[i],
-                                 "features must be finite and below 3.4e38 in size");
-        }
-    }
-    return DYNEMB_OK;
-}
-
-dynemb_status edges_append_features(dynemb_edges *edges, int32_t side, node_name name,
-                                    int32_t width, const float *values) {
-    int32_t node = -1;
-    dynemb_status status = check_features(edges, width, values);
-    if (status == DYNEMB_OK) {
-        status = nodes_add(edges->nodes, side, name, &node);
-    }
-    if (status != DYNEMB_OK) {
-        return status;
-    }
-    if (edges_features(edges, node) != NULL) {
-        return fail(DYNEMB_BAD_DATA, "the node '%.100s' has features already; keep one row for it",
-                    nodes_name(edges->nodes, node));
-    }
-    int64_t start = edges->feature_count * width;
-    if (memory_reserve(&edges->features, &edges->feature_capacity, start + width, sizeof(float)) !=
-            DYNEMB_OK ||
-        memory_reserve(&edges->feature_rows, &edges->feature_row_capacity, node + 1,
-                       sizeof(int32_t)) != DYNEMB_OK) {
-        return DYNEMB_NO_MEMORY;
-    }
-    while (edges->feature_extent <= node) {
-        edges->feature_rows[edges->feature_extent++] = -1;
-    }
-    memcpy(edges->features + start, values, (size_t)width * sizeof *values);
-    edges->feature_rows[node] = (int32_t)edges->feature_count++;
-    edges->feature_width = width;
-    return DYNEMB_OK;
-}
-
-const float *edges_features(const dynemb_edges *edges, int32_t node) {
-    if (node >= edges->feature_extent || edges->feature_rows[node] < 0) {
-        return NULL;
-    }
-    return edges->features + (int64_t)edges->feature_rows[node] * edges->feature_width;
-}
-
 void edges_roll_back(dynemb_edges *edges, edges_mark mark) {
-    nodes_truncate(edges->nodes, mark.nodes);
-    edges->waiting.count = 0;
-    edges->count = mark.rows;
-    edges->feature_count = mark.features;
-    if (mark.features == 0) {
-        edges->feature_width = 0;
-    }
+    const uint8_t *sides = nodes_sides(edges->nodes);
     for (int64_t node = 0; node < edges->feature_extent; node++) {
-        if (edges->feature_rows[node] >= mark.features) {
+        if (edges->feature_rows[node] >= mark.features[sides[node]]) {
             edges->feature_rows[node] = -1;
         }
     }
-}
-
-/* Adds the place to the message of a failure, and forgets the batch. */
-static dynemb_status abandon(dynemb_edges *edges, edges_mark mark, int64_t index,
-                             dynemb_status status) {
-    edges_roll_back(edges, mark);
-    return fail(status, "at index %lld: %s", (long long)index, dynemb_last_error());
-}
-
-static dynemb_status add_listed(dynemb_edges *edges, int64_t count, name_list sources,
-                                name_list targets, const double *times, const int64_t *snapshots,
-                                const double *weights) {
-    if (times != NULL && snapshots != NULL) {
-        return fail(DYNEMB_BAD_ARGUMENT, "give times or snapshots, not both");
-    }
-    if (edges_check_room(edges, count) != DYNEMB_OK) {
-        return DYNEMB_OVER_LIMIT;
-    }
-    if (name_list_check(sources, count) != DYNEMB_OK ||
-        name_list_check(targets, count) != DYNEMB_OK) {
-        return DYNEMB_BAD_ARGUMENT;
-    }
-    edges_mark mark = edges_begin(edges);
-    for (int64_t i = 0; i < count; i++) {
-        char digits[2][NUMBER_TEXT_SIZE];
-        double time = times != NULL ? times[i] : 0;
-        dynemb_status status =
-            snapshots != NULL ? edges_snapshot_time(snapshots[i], &time) : DYNEMB_OK;
-        if (status == DYNEMB_OK) {
-            status = edges_append(edges, name_list_get(sources, i, digits[0]),
-                                  name_list_get(targets, i, digits[1]), time,
-                                  weights != NULL ? weights[i] : 1);
-        }
-        if (status != DYNEMB_OK) {
-            return abandon(edges, mark, i, status);
+    for (int32_t side = 0; side < 2; side++) {
+        edges->features[side].count = mark.features[side];
+        if (mark.features[side] == 0) {
+            feature_columns_release(&edges->features[side].columns);
         }
     }
-    row_clock clock = times != NULL ? ROWS_TIMED : snapshots != NULL ? ROWS_NUMBERED : ROWS_UNTIMED;
-    dynemb_status status = edges_commit(edges, mark, clock);
-    if (status != DYNEMB_OK) {
-        edges_roll_back(edges, mark);
-    }
-    return status;
-}
-
-dynemb_status dynemb_edges_add(dynemb_edges *edges, int64_t count, const char *const *sources,
-                               const char *const *targets, const double *times,
-                               const int64_t *snapshots, const double *weights) {
-    if (edges == NULL || (count > 0 && (sources == NULL || targets == NULL))) {
-        return fail_null("edges, sources and targets");
-    }
-    return add_listed(edges, count, (name_list){.texts = sources}, (name_list){.texts = targets},
-                      times, snapshots, weights);
-}
-
-dynemb_status dynemb_edges_add_ids(dynemb_edges *edges, int64_t count, const int64_t *sources,
-                                   const int64_t *targets, const double *times,
-                                   const int64_t *snapshots, const double *weights) {
-    if (edges == NULL || (count > 0 && (sources == NULL || targets == NULL))) {
-        return fail_null("edges, sources and targets");
-    }
-    return add_listed(edges, count, (name_list){.ids = sources}, (name_list){.ids = targets}, times,
-                      snapshots, weights);
-}
-
-dynemb_status dynemb_edges_add_features(dynemb_edges *edges, int32_t side, int64_t count,
-                                        const char *const *names, int32_t width,
-                                        const float *values) {
-    if (edges == NULL || (count > 0 && (names == NULL || values == NULL))) {
-        return fail_null("edges, names and values");
-    }
-    if (width < 1) {
-        return fail(DYNEMB_BAD_ARGUMENT, "the width %d is not positive", width);
-    }
-    if (name_list_check((name_list){.texts = names}, count) != DYNEMB_OK ||
-        nodes_check_side(edges->nodes, side) != DYNEMB_OK) {
-        return DYNEMB_BAD_ARGUMENT;
-    }
-    edges_mark mark = edges_begin(edges);
-    for (int64_t i = 0; i < count; i++) {
-        dynemb_status status =
-            edges_append_features(edges, side, node_name_of(names[i]), width, values + i * width);
-        if (status != DYNEMB_OK) {
-            return abandon(edges, mark, i, status);
-        }
-    }
-    return DYNEMB_OK;
+    edges->feature_count = mark.features[0] + mark.features[1];
+    edges->feature_width = edges->feature_count > 0 ? edges->feature_width : 0;
+    edges->feature_extent = min64(edges->feature_extent, mark.nodes);
+    nodes_truncate(edges->nodes, mark.nodes);
+    name_queue_clear(&edges->waiting);
+    edges->count = mark.rows;
+    edges->offset_count = min64(edges->offset_count, mark.rows);
 }
 
 int64_t dynemb_edges_count(const dynemb_edges *edges) {
     return edges != NULL ? edges->count : 0;
+}
+
+int64_t dynemb_edges_skipped(const dynemb_edges *edges) {
+    return edges != NULL ? edges->skipped : 0;
 }
 
 const dynemb_nodes *dynemb_edges_nodes(const dynemb_edges *edges) {

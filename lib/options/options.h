@@ -5,7 +5,7 @@
 #include "base/progress.h"
 #include "store/archive.h"
 
-enum { MAX_OPTIONS = 80, OPTION_TEXT_SIZE = 256, MAX_LAYERS = 8, MAX_WIDTH = 2048 };
+enum { MAX_OPTIONS = 96, OPTION_TEXT_SIZE = 256, MAX_LAYERS = 8, MAX_WIDTH = 2048 };
 enum { MAX_SAMPLES = 1000 };
 
 /* The value of an integer option that is set to "auto". */
@@ -17,6 +17,8 @@ enum { PRESET_DEFAULT, PRESET_PAPER };
 enum { HEADER_AUTO, HEADER_YES, HEADER_NO };
 enum { TIME_UNIT_S, TIME_UNIT_MS, TIME_UNIT_US, TIME_UNIT_NS };
 enum { DATE_ORDER_AUTO, DATE_ORDER_DMY, DATE_ORDER_MDY };
+enum { MISSING_ERROR, MISSING_SKIP };
+enum { IDS_AUTO, IDS_INTEGERS, IDS_TEXT };
 enum { LATE_ERROR, LATE_MERGE, LATE_DROP };
 enum { UNKNOWN_ERROR, UNKNOWN_NAN, UNKNOWN_NEW };
 enum { CURVATURE_EXACT, CURVATURE_AUTO, CURVATURE_NONE };
@@ -35,7 +37,8 @@ struct dynemb_options {
     /* reading */
     char columns[OPTION_TEXT_SIZE], source[OPTION_TEXT_SIZE], target[OPTION_TEXT_SIZE];
     char time[OPTION_TEXT_SIZE], weight[OPTION_TEXT_SIZE];
-    int32_t header, date_order;
+    char separator[OPTION_TEXT_SIZE], encoding[OPTION_TEXT_SIZE], time_format[OPTION_TEXT_SIZE];
+    int32_t header, date_order, missing, ids;
     bool bipartite;
     /* time */
     char every[OPTION_TEXT_SIZE], start[OPTION_TEXT_SIZE], until[OPTION_TEXT_SIZE];

@@ -1,16 +1,20 @@
-/* Reads tables of edges and of pairs. */
+/* Reads files of edges and of pairs. */
 #include "graph/node_lookup.h"
-#include "table/cell_values.h"
-#include "table/edge_columns.h"
+#include "table/column_advice.h"
 #include "table/edge_feed.h"
 #include "table/table_layout.h"
 
+#include <stdio.h>
+
 typedef struct {
     table_reader table;
+    edge_feed feed;
     edge_columns columns;
-    cell_style style;
-    bool holds_pairs;
+    bool is_open_ended;        /* a row may have more cells than the top one */
+    int32_t checked_width;     /* of the latest row whose time was found whole */
+    int32_t side_column;       /* in pairs: says which side the source column's node is on; or -1 */
     const dynemb_nodes *known; /* NULL to take any name */
+    int64_t entries;           /* rows read, skipped ones too */
 } edge_reader;
 
 static const char *cell_for(const edge_reader *reader, column_role role) {
@@ -26,98 +30,236 @@ static bool fits_table(const edge_reader *reader) {
             return false;
         }
     }
-    return table->row.count >= reader->columns.needed && table->row.count <= table_width(table);
+    return !table->banner.is_matrix && table->row.count >= reader->columns.needed &&
+           table->row.count <= table_width(table);
 }
 
-static dynemb_status check_cells(const edge_reader *reader) {
-    const table_row *row = &reader->table.row;
-    if (row->written == 1) {
-        return table_refuse_lone_cell(&reader->table);
+static dynemb_status check_cells(edge_reader *reader) {
+    table_reader *table = &reader->table;
+    const table_row *row = &table->row;
+    if (row->count != reader->checked_width && reader->feed.form.ids != IDS_TEXT &&
+        reader->feed.kind == FEED_EDGES &&
+        check_time_is_whole(table, &reader->columns) != DYNEMB_OK) {
+        return DYNEMB_BAD_DATA;
     }
+    reader->checked_width = row->count;
     for (column_role role = ROLE_SOURCE; role < EDGE_ROLES; role++) {
         int32_t column = reader->columns.of[role];
         if (column >= 0 && row_cell(row, column).length == 0) {
-            return fail(DYNEMB_BAD_DATA,
-                        "'%.*s' has no %s in column %d; fill it in or remove the row",
-                        ROW_TEXT(row), edge_role_name(role), column + 1);
+            return fail(DYNEMB_BAD_DATA, "'%.*s' has no %s in column %d; %s", ROW_TEXT(row),
+                        edge_role_name(role), column + 1,
+                        role <= ROLE_TARGET ? MISSING_END_REMEDY : "fill it in or remove the row");
         }
     }
-    return reader->columns.is_open_ended ? DYNEMB_OK : table_check_width(&reader->table);
+    if (reader->is_open_ended || table_check_width(table) == DYNEMB_OK) {
+        return DYNEMB_OK;
+    }
+    return reader->entries > 1 || !table->has_header
+               ? DYNEMB_BAD_DATA
+               : fail(DYNEMB_BAD_DATA,
+                      "%s, or give roles by position with `columns` if every row has more cells "
+                      "than headings",
+                      dynemb_last_error());
 }
 
-static dynemb_status check_known(const dynemb_nodes *known, const fed_row *row) {
-    for (int32_t side = DYNEMB_SOURCE_SIDE; side <= DYNEMB_TARGET_SIDE; side++) {
-        node_name name = side == DYNEMB_SOURCE_SIDE ? row->source : row->target;
-        if (nodes_find(known, side, name) < 0) {
-            return refuse_unknown_node(known, side, name);
+/* Puts a pair's source first, and looks both names up if they must be known. */
+static dynemb_status settle_pair(const edge_reader *reader, edge_end ends[2]) {
+    int32_t side = DYNEMB_SOURCE_SIDE;
+    if (reader->side_column >= 0 &&
+        cell_side(&reader->table, reader->side_column, &side) != DYNEMB_OK) {
+        return DYNEMB_BAD_DATA;
+    }
+    edge_end given[2] = {ends[0], ends[1]};
+    for (int32_t end = 0; end < 2; end++) {
+        char digits[NUMBER_TEXT_SIZE];
+        int64_t number = 0;
+        ends[end] = given[end ^ side];
+        node_name name = ends[end].name;
+        if (reader->feed.form.ids == IDS_INTEGERS &&
+            name_kind(name.bytes, name.length, &number) == NAME_FLOAT) {
+            name = (node_name){digits, number_format_integer(digits, number)};
+        }
+        if (reader->known != NULL && nodes_find(reader->known, end, name) < 0) {
+            return refuse_unknown_node(reader->known, end, name);
         }
     }
     return DYNEMB_OK;
 }
 
-static dynemb_status append_row(edge_reader *reader, edge_feed *feed) {
-    table_reader *table = &reader->table;
-    const int32_t *column = reader->columns.of;
-    fed_row row = {table_name(table, column[ROLE_SOURCE]), table_name(table, column[ROLE_TARGET]),
-                   .weight = 1, .place = table->row.line};
-    dynemb_status status = check_cells(reader);
-    if (status == DYNEMB_OK && reader->known != NULL) {
-        status = check_known(reader->known, &row);
-    }
-    for (column_role role = ROLE_TIME; status == DYNEMB_OK && role < EDGE_ROLES; role++) {
-        if (column[role] >= 0) {
-            column_cell cell = cell_in_row(table, column[role]);
-            status = cell_edge_value(&cell, role, &reader->style,
-                                     role == ROLE_WEIGHT ? &row.weight : &row.time);
+static dynemb_status check_matrix_entry(const table_banner *banner, const edge_end ends[2]) {
+    for (int32_t end = 0; end < 2; end++) {
+        if (ends[end].id < 1 || ends[end].id > banner->sizes[end]) {
+            return fail(DYNEMB_BAD_DATA,
+                        "the %s '%.40s' is not from 1 to %lld, as the matrix's size says it is; "
+                        "correct the size, or remove it and the banner",
+                        end == 0 ? "row" : "column", ends[end].name.bytes,
+                        (long long)banner->sizes[end]);
         }
     }
-    return status == DYNEMB_OK ? edge_feed_add(feed, &row)
-                               : edge_feed_refuse(feed, status, row.place);
+    return DYNEMB_OK;
 }
 
-static dynemb_status append_rows(edge_reader *reader, dynemb_edges *edges) {
+static dynemb_status read_values(edge_reader *reader, instant *time, double *weight) {
     table_reader *table = &reader->table;
-    const int32_t *column = reader->columns.of;
-    edge_feed feed;
-    edge_feed_start(&feed, edges, table->input.name);
+    const edge_columns *columns = &reader->columns;
+    cell_style *style = &reader->feed.style;
+    char joined[TIME_TEXT_SIZE];
     dynemb_status status = DYNEMB_OK;
-    while (status == DYNEMB_OK && table_next(table, &status)) {
-        if (!row_is_marked(&table->row) || fits_table(reader)) {
-            status = append_row(reader, &feed);
-        }
+    if (columns->time_parts > 0) {
+        column_cell cell = cell_in_row(table, columns->time_columns, columns->time_parts, joined);
+        status = cell_time(&cell, style, time);
+    } else if (columns->of[ROLE_SNAPSHOT] >= 0) {
+        column_cell cell = cell_in_row(table, &columns->of[ROLE_SNAPSHOT], 1, NULL);
+        status = cell_snapshot(&cell, style, &time->seconds);
     }
-    return edge_feed_finish(
-        &feed, status,
-        clock_of(&reader->style, column[ROLE_TIME] >= 0, column[ROLE_SNAPSHOT] >= 0));
-}
-
-static dynemb_status open_table(edge_reader *reader, const char *path,
-                                const dynemb_options *options) {
-    bool pairs = reader->holds_pairs;
-    table_reader *table = &reader->table;
-    edge_columns *columns = &reader->columns;
-    dynemb_status status = edge_columns_start(columns, options, pairs);
-    if (status == DYNEMB_OK) {
-        status = table_open(table, path, &(table_kind){columns->needed, is_edge_header}, options);
-    }
-    if (status != DYNEMB_OK) {
-        return status;
-    }
-    status = edge_columns_finish(columns, options, pairs, &table->top, table->has_header);
-    if (status != DYNEMB_OK) {
-        table_place_message(table, table->top.line);
+    if (status == DYNEMB_OK && columns->of[ROLE_WEIGHT] >= 0) {
+        column_cell cell = cell_in_row(table, &columns->of[ROLE_WEIGHT], 1, NULL);
+        status = cell_number(&cell, "weight", style, weight);
     }
     return status;
 }
 
-static dynemb_status read_table(dynemb_edges *edges, const char *path, const dynemb_options *given,
-                                edge_reader reader) {
-    dynemb_options options;
-    options_resolve(&options, given);
-    reader.style = cell_style_start(&options);
-    dynemb_status status = open_table(&reader, path, &options);
+static dynemb_status append_row(edge_reader *reader) {
+    table_reader *table = &reader->table;
+    edge_feed *feed = &reader->feed;
+    edge_end ends[2] = {end_of_text(table_name(table, reader->columns.of[ROLE_SOURCE])),
+                        end_of_text(table_name(table, reader->columns.of[ROLE_TARGET]))};
+    instant time = {0};
+    double weight = 1;
+    reader->entries++;
+    if (table->row.written == 1) {
+        return table_refuse_lone_cell(table);
+    }
+    if ((end_is_missing(ends[0]) || end_is_missing(ends[1])) && edge_feed_skips(feed)) {
+        return DYNEMB_OK;
+    }
+    dynemb_status status = check_cells(reader);
+    if (status == DYNEMB_OK && feed->kind == FEED_PAIRS) {
+        status = settle_pair(reader, ends);
+    }
+    if (status == DYNEMB_OK && table->banner.is_matrix) {
+        status = check_matrix_entry(&table->banner, ends);
+    }
     if (status == DYNEMB_OK) {
-        status = append_rows(&reader, edges);
+        status = read_values(reader, &time, &weight);
+    }
+    return status == DYNEMB_OK ? edge_feed_add(feed, ends, &time, weight, table->row.line) : status;
+}
+
+/* A matrix has as many entries as it says, and a node for each row and column, linked or not. */
+static dynemb_status finish_matrix(edge_reader *reader) {
+    const table_banner *banner = &reader->table.banner;
+    dynemb_edges *edges = reader->feed.edges;
+    if (reader->entries != banner->entries) {
+        return fail(DYNEMB_BAD_DATA, "%s declares %lld entries, but has %lld; %s",
+                    reader->table.input.name, (long long)banner->entries,
+                    (long long)reader->entries,
+                    reader->entries < banner->entries ? "it seems cut short, so copy it again"
+                                                      : "correct the line of sizes");
+    }
+    dynemb_status status = edges_make_room(edges); /* so that the rows' nodes come first */
+    for (int32_t side = 0; reader->feed.kind == FEED_EDGES && side < 2; side++) {
+        for (int64_t id = 1; status == DYNEMB_OK && id <= banner->sizes[side]; id++) {
+            char digits[NUMBER_TEXT_SIZE];
+            int32_t node = 0;
+            status = nodes_add(edges->nodes, side,
+                               (node_name){digits, number_format_integer(digits, id)}, &node);
+        }
+    }
+    return status;
+}
+
+static dynemb_status append_rows(edge_reader *reader) {
+    table_reader *table = &reader->table;
+    const int32_t *column = reader->columns.of;
+    dynemb_edges *edges = reader->feed.edges;
+    dynemb_status status = DYNEMB_OK;
+    while (status == DYNEMB_OK && table_next(table, &status)) {
+        if (!row_is_marked(&table->row) || fits_table(reader)) {
+            status = table_locate(table, append_row(reader));
+        }
+    }
+    if (status == DYNEMB_OK && table->banner.is_matrix) {
+        status = finish_matrix(reader);
+    }
+    status = edge_feed_finish(
+        &reader->feed, status,
+        clock_of(&reader->feed.style, column[ROLE_TIME] >= 0, column[ROLE_SNAPSHOT] >= 0));
+    if (status == DYNEMB_OK && table->banner.is_matrix) {
+        edges->declared_nodes = dynemb_nodes_count(edges->nodes);
+    }
+    return status;
+}
+
+/* Whether the first row ends in numbers that share the last heading, as JODIE's features do. One
+ * extra cell alone may as well be a row name in front, or a comma that lacks its quotes. */
+static bool ends_in_list(const table_reader *table, const edge_columns *columns) {
+    const table_row *row = &table->ahead;
+    int32_t last = table_width(table) - 1;
+    bool is_list = last >= columns->needed &&
+                   (row->count > last + 2 || strstr(row_cell(&table->top, last).bytes, "feature"));
+    for (int32_t column = last; is_list && column < row->count; column++) {
+        is_list = looks_like_value(row->cells[column].bytes);
+    }
+    return is_list;
+}
+
+/* Settles how wide a row may be, and tells the feed which columns are read. */
+static void note_layout(edge_reader *reader) {
+    table_reader *table = &reader->table;
+    const edge_columns *columns = &reader->columns;
+    text_cursor cursor = table->input.cursor;
+    bool is_wider = table->has_header && table_preview(table, &cursor) &&
+                    table->ahead.count > table_width(table);
+    bool has_list = is_wider && ends_in_list(table, columns);
+    bool is_shifted = is_wider && !has_list && columns->listed > 0;
+    reader->is_open_ended = has_list || (columns->listed > 0 && (is_wider || !table->has_header));
+    bool has_headings = table->has_header && !is_shifted;
+    if (table->top.count > 0) {
+        edge_feed_note_columns(&reader->feed, columns, has_headings ? &table->top : NULL,
+                               table->top.count);
+    }
+    if (table->banner.is_bipartite) {
+        reader->feed.is_weakly_two_kinds = false;
+        (void)snprintf(reader->feed.two_kinds, sizeof reader->feed.two_kinds, "%s",
+                       table->banner.is_matrix ? "the matrix is not square"
+                                               : "the first line declares two sides");
+    }
+    bool has_sides = reader->feed.kind == FEED_PAIRS && has_headings &&
+                     nodes_are_bipartite(reader->feed.edges->nodes);
+    reader->side_column = has_sides ? find_role(&table->top, ROLE_SIDE) : -1;
+}
+
+static dynemb_status open_table(edge_reader *reader, const char *path) {
+    table_reader *table = &reader->table;
+    edge_feed *feed = &reader->feed;
+    column_rules rules = edge_feed_rules(feed, table);
+    table_kind kind = {2, is_edge_header};
+    dynemb_status status = edge_columns_least(&rules, &kind.least_cells);
+    if (status == DYNEMB_OK) {
+        status = table_open_in_form(table, path, &kind, &feed->options, &feed->form);
+    }
+    if (status != DYNEMB_OK) {
+        return status;
+    }
+    feed->file = table->input.name;
+    status = edge_columns_find(&reader->columns, &rules, &table->top, table->has_header);
+    if (status != DYNEMB_OK) {
+        table_place_message(table, table->top.line);
+        return status;
+    }
+    note_layout(reader);
+    return DYNEMB_OK;
+}
+
+static dynemb_status read_table(dynemb_edges *edges, const char *path,
+                                const dynemb_options *options, feed_kind kind,
+                                const dynemb_nodes *known) {
+    edge_reader reader = {.known = known};
+    edge_feed_start(&reader.feed, edges, options, kind);
+    dynemb_status status = open_table(&reader, path);
+    if (status == DYNEMB_OK) {
+        status = append_rows(&reader);
     }
     table_close(&reader.table);
     return status;
@@ -128,7 +270,7 @@ dynemb_status dynemb_edges_read(dynemb_edges *edges, const char *path,
     if (edges == NULL || path == NULL) {
         return fail_null("edges and path");
     }
-    return read_table(edges, path, options, (edge_reader){0});
+    return read_table(edges, path, options, FEED_EDGES, NULL);
 }
 
 dynemb_status dynemb_edges_read_pairs(dynemb_edges *edges, const char *path,
@@ -136,5 +278,5 @@ dynemb_status dynemb_edges_read_pairs(dynemb_edges *edges, const char *path,
     if (edges == NULL || path == NULL) {
         return fail_null("edges and path");
     }
-    return read_table(edges, path, options, (edge_reader){.holds_pairs = true, .known = known});
+    return read_table(edges, path, options, FEED_PAIRS, known);
 }

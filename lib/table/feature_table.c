@@ -1,20 +1,14 @@
 /* Reads tables of a node and its numbers. */
-#include "graph/edges.h"
 #include "table/cell_values.h"
-#include "table/header_words.h"
+#include "table/feature_batch.h"
 #include "table/table_layout.h"
 
 #include <float.h>
-#include <math.h>
 
 typedef struct {
     table_reader table;
-    int32_t node_column;
-    int32_t side_column; /* or -1 */
-    int32_t width;
-    int32_t *columns; /* width: where each feature is */
-    float *values;    /* width: those of the current row */
-    double *sums;     /* width: over the rows before it */
+    feature_batch batch;
+    double *sums; /* by feature: over the rows before the current one */
     cell_style style;
 } feature_reader;
 
@@ -40,118 +34,82 @@ static bool is_feature_header(const table_row *row, const dynemb_options *option
     return row->count >= 2 && ((count_values(row) == 0 && !is_spoilt) || has_counted_headings(row));
 }
 
-static dynemb_status find_columns(feature_reader *reader) {
-    table_reader *table = &reader->table;
-    const table_row *top = &table->top;
-    int32_t named = table->has_header ? find_role(top, ROLE_NODE) : -1;
-    reader->node_column = named >= 0 ? named : 0;
-    reader->side_column = table->has_header ? find_role(top, ROLE_SIDE) : -1;
-    reader->columns = pool_take(&table->pool, top->count, sizeof *reader->columns);
-    reader->values = pool_take(&table->pool, top->count, sizeof *reader->values);
-    reader->sums = pool_take(&table->pool, top->count, sizeof *reader->sums);
-    for (int32_t column = 0; !table->pool.failed && column < top->count; column++) {
-        bool is_index = column == 0 && top->cells[0].length == 0;
-        if (column != reader->node_column && column != reader->side_column && !is_index) {
-            reader->columns[reader->width++] = column;
+static dynemb_status read_values(feature_reader *reader, float *values) {
+    const feature_batch *batch = &reader->batch;
+    dynemb_status status = DYNEMB_OK;
+    for (int32_t i = 0; status == DYNEMB_OK && i < batch->width; i++) {
+        double number = 0;
+        column_cell cell = cell_in_row(&reader->table, &batch->columns[i], 1, NULL);
+        values[i] = NAN;
+        if (*cell.text != '\0') {
+            status = cell_number(&cell, "feature", &reader->style, &number);
+            status = feature_batch_value(status, number, cell.text, batch->columns[i], &values[i]);
         }
     }
-    return pool_status(&table->pool);
+    return status;
 }
 
-/* From the side column, or else from the side that knows the name. */
-static dynemb_status find_side(const feature_reader *reader, const dynemb_nodes *nodes,
-                               node_name name, int32_t *side) {
-    if (reader->side_column >= 0) {
-        return cell_side(&reader->table, reader->side_column, side);
-    }
-    *side = nodes_are_bipartite(nodes) && nodes_find(nodes, DYNEMB_TARGET_SIDE, name) >= 0;
-    if (*side == DYNEMB_TARGET_SIDE && nodes_find(nodes, DYNEMB_SOURCE_SIDE, name) >= 0) {
-        return fail(DYNEMB_BAD_DATA,
-                    "'%.80s' names both a source and a target; add a column headed side, which "
-                    "says source or target",
-                    name.bytes);
-    }
-    return DYNEMB_OK;
-}
-
-static dynemb_status read_values(feature_reader *reader) {
-    for (int32_t i = 0; i < reader->width; i++) {
-        double value = 0;
-        column_cell cell = cell_in_row(&reader->table, reader->columns[i]);
-        dynemb_status status = cell_number(&cell, "feature", &reader->style, &value);
-        if (status != DYNEMB_OK) {
-            return fail(status, "%s (column %d; all but the node's must hold numbers)",
-                        dynemb_last_error(), cell.column + 1);
-        }
-        reader->values[i] = (float)value;
-        if (!isfinite(reader->values[i])) {
-            return fail(DYNEMB_BAD_DATA,
-                        "the feature '%.80s' is not a finite number below 3.4e38 in size; correct "
-                        "it or remove the row",
-                        cell.text);
-        }
-    }
-    return DYNEMB_OK;
-}
-
-static bool is_totals_row(const feature_reader *reader, node_name name) {
+static dynemb_status check_for_totals(feature_reader *reader, node_name name, const float *values) {
     bool is_total =
         equal_ignoring_case(name.bytes, "total") || equal_ignoring_case(name.bytes, "sum");
-    for (int32_t i = 0; is_total && i < reader->width; i++) {
-        is_total = fabs((double)reader->values[i] - reader->sums[i]) <=
-                   0.01 * fabs(reader->sums[i]) + FLT_EPSILON;
+    for (int32_t i = 0; i < reader->batch.width; i++) {
+        is_total &=
+            fabs((double)values[i] - reader->sums[i]) <= 0.01 * fabs(reader->sums[i]) + FLT_EPSILON;
+        reader->sums[i] += (double)values[i];
     }
-    return is_total;
+    return is_total ? fail(DYNEMB_BAD_DATA, "the row '%.80s' sums the rows above it; remove it",
+                           name.bytes)
+                    : DYNEMB_OK;
 }
 
-static dynemb_status append_row(feature_reader *reader, dynemb_edges *edges) {
-    node_name name = table_name(&reader->table, reader->node_column);
-    int32_t side = DYNEMB_SOURCE_SIDE;
-    if (reader->table.row.written == 1) {
-        return table_refuse_lone_cell(&reader->table);
+static dynemb_status gather_row(feature_reader *reader) {
+    const table_reader *table = &reader->table;
+    feature_batch *batch = &reader->batch;
+    node_name name = table_name(table, batch->node_column);
+    int32_t side = ANY_SIDE;
+    float *values = NULL;
+    if (table->row.written == 1) {
+        return table_refuse_lone_cell(table);
     }
-    if (reader->width == 0) {
+    if (batch->width == 0) {
         return fail(DYNEMB_BAD_DATA, "'%.*s' has no numbers; give each node its features",
-                    ROW_TEXT(&reader->table.row));
+                    ROW_TEXT(&table->row));
     }
-    dynemb_status status = table_check_width(&reader->table);
+    dynemb_status status = table_check_width(table);
+    if (status == DYNEMB_OK && batch->side_column >= 0) {
+        status = cell_side(table, batch->side_column, &side);
+    }
     if (status == DYNEMB_OK) {
-        status = read_values(reader);
+        status = feature_batch_add(batch, name, side, table->row.line, &values);
     }
-    if (status == DYNEMB_OK) {
-        status = find_side(reader, edges->nodes, name, &side);
-    }
-    if (status != DYNEMB_OK) {
-        return status;
-    }
-    if (is_totals_row(reader, name)) {
-        return fail(DYNEMB_BAD_DATA, "the row '%.80s' sums the rows above it; remove it",
-                    name.bytes);
-    }
-    for (int32_t i = 0; i < reader->width; i++) {
-        reader->sums[i] += (double)reader->values[i];
-    }
-    return edges_append_features(edges, side, name, reader->width, reader->values);
+    status = status == DYNEMB_OK ? read_values(reader, values) : status;
+    return status == DYNEMB_OK ? check_for_totals(reader, name, values) : status;
 }
 
-static dynemb_status append_rows(feature_reader *reader, dynemb_edges *edges) {
+static bool has_words_in_second_column(table_reader *table) {
+    text_cursor cursor = table->input.cursor;
+    return table_preview(table, &cursor) && row_cell(&table->ahead, 1).length > 0 &&
+           !looks_like_value(table->ahead.cells[1].bytes);
+}
+
+static dynemb_status read_rows(feature_reader *reader, dynemb_edges *edges) {
     table_reader *table = &reader->table;
     const table_row *row = &table->row;
-    edges_mark mark = edges_begin(edges);
-    dynemb_status status = find_columns(reader);
+    dynemb_status status = feature_batch_start(
+        &reader->batch, edges, &table->top, table->has_header, has_words_in_second_column(table));
+    reader->batch.file = table->input.name;
+    reader->sums = pool_take(&table->pool, table->top.count, sizeof *reader->sums);
+    status = status == DYNEMB_OK ? pool_status(&table->pool) : status;
     while (status == DYNEMB_OK && table_next(table, &status)) {
         if (!row_is_marked(row) || (row->count == table->top.count && count_values(row) > 0)) {
-            status = table_locate(table, append_row(reader, edges));
+            status = table_locate(table, gather_row(reader));
         }
     }
-    if (status == DYNEMB_OK && edges->feature_count == mark.features) {
+    if (status == DYNEMB_OK && reader->batch.count == 0) {
         status = fail(DYNEMB_BAD_DATA, "%s has no rows; give each node and its numbers on a line",
                       table->input.name);
     }
-    if (status != DYNEMB_OK) {
-        edges_roll_back(edges, mark);
-    }
-    return status;
+    return status == DYNEMB_OK ? feature_batch_finish(&reader->batch) : status;
 }
 
 dynemb_status dynemb_edges_read_features(dynemb_edges *edges, const char *path) {
@@ -159,11 +117,12 @@ dynemb_status dynemb_edges_read_features(dynemb_edges *edges, const char *path) 
     if (edges == NULL || path == NULL) {
         return fail_null("edges and path");
     }
-    feature_reader reader = {.style = cell_style_start(NULL)};
-    dynemb_status status = table_open(&reader.table, path, &features, NULL);
+    feature_reader reader = {.style = cell_style_start(&edges->form, DATE_ORDER_AUTO)};
+    dynemb_status status = table_open_in_form(&reader.table, path, &features, NULL, &edges->form);
     if (status == DYNEMB_OK) {
-        status = append_rows(&reader, edges);
+        status = read_rows(&reader, edges);
     }
+    feature_batch_release(&reader.batch);
     table_close(&reader.table);
     return status;
 }

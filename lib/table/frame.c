@@ -1,153 +1,271 @@
-/* Reads edges from columns in memory, such as a data frame's, by the rules for files. */
-#include "table/cell_values.h"
-#include "table/edge_columns.h"
-#include "table/edge_feed.h"
+#include "table/frame.h"
+
+#include "base/integers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SHOWN_HEADER_BYTES = 128 };
+/* Rows are decoded this many at a time, which stay in the processor's first cache. */
+enum { BLOCK_ROWS = 128 };
 
-/* Makes `top`, which has its cells and its count, read as the header of a file would. */
-static void fill_header(table_row *top, const char *const *headers,
-                        char shown[SHOWN_HEADER_BYTES]) {
-    int length = 0;
-    for (int32_t column = 0; column < top->count; column++) {
-        top->cells[column] = node_name_of(headers != NULL ? headers[column] : "_");
+/* What pandas calls an index once it has become a column. In a file, it has no heading. */
+static bool is_index_heading(const char *heading) {
+    return strcmp(heading, "Unnamed: 0") == 0 || take_word(&heading, "__index_level_");
+}
+
+dynemb_status frame_header(table_row *top, int32_t count, const char *const *headings,
+                           char shown[SHOWN_HEADER_BYTES]) {
+    *top = (table_row){.count = count, .written = count};
+    if (name_list_check((name_list){.texts = headings}, count) != DYNEMB_OK) {
+        return DYNEMB_BAD_ARGUMENT;
+    }
+    top->cells = memory_zeroed(count, sizeof *top->cells);
+    if (top->cells == NULL) {
+        return DYNEMB_NO_MEMORY;
+    }
+    shown[0] = '\0';
+    for (int32_t column = 0, length = 0; column < count; column++) {
+        const char *heading = headings != NULL ? headings[column] : "_";
+        top->cells[column] = node_name_of(is_index_heading(heading) ? "" : heading);
         if (length < SHOWN_HEADER_BYTES) {
             length += snprintf(shown + length, (size_t)(SHOWN_HEADER_BYTES - length), "%s%s",
-                               column > 0 ? "," : "", top->cells[column].bytes);
+                               column > 0 ? "," : "", heading);
         }
     }
     top->raw = node_name_of(shown);
+    return DYNEMB_OK;
 }
 
-dynemb_status dynemb_columns_find(const dynemb_options *options, int32_t count,
-                                  const char *const *headers, int32_t pairs, int32_t *found) {
-    if (found == NULL) {
-        return fail_null("found");
-    }
-    if (name_list_check((name_list){.texts = headers}, count) != DYNEMB_OK) {
-        return DYNEMB_BAD_ARGUMENT;
-    }
-    dynemb_options resolved;
-    options_resolve(&resolved, options);
-    edge_columns columns;
-    dynemb_status status = edge_columns_start(&columns, &resolved, pairs != 0);
-    if (status != DYNEMB_OK) {
-        return status;
-    }
-    if (count < columns.needed) {
-        return fail(DYNEMB_BAD_DATA, "the table needs %d columns, and has %d", columns.needed,
-                    count);
-    }
-    table_row top = {.count = count, .cells = memory_zeroed(count, sizeof(table_cell))};
-    if (top.cells == NULL) {
-        return DYNEMB_NO_MEMORY;
-    }
-    char shown[SHOWN_HEADER_BYTES] = "";
-    fill_header(&top, headers, shown);
-    status = edge_columns_finish(&columns, &resolved, pairs != 0, &top, headers != NULL);
-    free(top.cells);
+dynemb_status frame_find_columns(edge_feed *feed, int32_t count, const char *const *headings,
+                                 edge_columns *columns) {
+    table_row top;
+    char shown[SHOWN_HEADER_BYTES];
+    column_rules rules = edge_feed_rules(feed, NULL);
+    dynemb_status status = frame_header(&top, count, headings, shown);
     if (status == DYNEMB_OK) {
-        memcpy(found, columns.of, sizeof columns.of);
+        status = edge_columns_find(columns, &rules, &top, headings != NULL);
     }
+    if (status == DYNEMB_OK && count < columns->needed) {
+        status =
+            fail(DYNEMB_BAD_DATA, "the table needs %d columns, and has %d", columns->needed, count);
+    }
+    if (status == DYNEMB_OK) {
+        edge_feed_note_columns(feed, columns, headings != NULL ? &top : NULL, count);
+    }
+    free(top.cells);
     return status;
 }
 
-typedef struct {
-    int64_t count;
-    const int32_t *types;       /* by role */
-    const void *const *columns; /* by role; NULL for one that is absent */
-    cell_style style;
-} frame_reader;
-
-static dynemb_status check_column(const frame_reader *frame, column_role role) {
-    const void *column = frame->columns[role];
-    bool is_name = role <= ROLE_TARGET;
-    if (column == NULL) {
-        return is_name && frame->count > 0
-                   ? fail(DYNEMB_BAD_ARGUMENT, "the %s column is NULL", edge_role_name(role))
-                   : DYNEMB_OK;
-    }
-    int32_t type = frame->types[role];
-    int32_t last_type = is_name ? DYNEMB_INT64 : role == ROLE_TIME ? DYNEMB_DATE : DYNEMB_DOUBLE;
-    if (type < DYNEMB_TEXT || type > last_type) {
-        return fail(DYNEMB_BAD_ARGUMENT, "the %s column cannot have the type %d",
-                    edge_role_name(role), type);
-    }
-    return name_list_check((name_list){.texts = type == DYNEMB_TEXT ? column : NULL}, frame->count);
+bool frame_value_is_missing(const frame_value *value) {
+    return value->kind == VALUE_MISSING || (value->kind == VALUE_TEXT && value->text.length == 0) ||
+           (value->kind >= VALUE_NUMBER && isnan(value->number));
 }
 
-static node_name name_at(const frame_reader *frame, column_role role, int64_t row,
-                         char digits[NUMBER_TEXT_SIZE]) {
-    const void *column = frame->columns[role];
-    if (frame->types[role] == DYNEMB_TEXT) {
-        return node_name_of(((const char *const *)column)[row]);
+dynemb_status frame_name(const frame_value *value, const char *role, char digits[NUMBER_TEXT_SIZE],
+                         edge_end *end) {
+    *end = (edge_end){NO_ID, {"", 0}};
+    if (frame_value_is_missing(value)) {
+        return DYNEMB_OK;
     }
-    return (node_name){digits, number_format_integer(digits, ((const int64_t *)column)[row])};
-}
-
-/* Of a time, a snapshot or a weight. */
-static dynemb_status value_at(frame_reader *frame, column_role role, int64_t row, double *value) {
-    const void *column = frame->columns[role];
-    int32_t type = frame->types[role];
-    if (type == DYNEMB_TEXT) {
-        const char *const *texts = (const char *const *)column + row;
-        column_cell cell = {
-            .text = *texts, .below = texts + 1, .below_count = frame->count - row - 1};
-        return cell_edge_value(&cell, role, &frame->style, value);
-    }
-    *value = type == DYNEMB_INT64 ? (double)((const int64_t *)column)[row]
-                                  : ((const double *)column)[row];
-    frame->style.has_dates |= type == DYNEMB_DATE;
-    if (role == ROLE_SNAPSHOT && !is_snapshot_number(*value)) {
-        char text[NUMBER_TEXT_SIZE];
-        number_format_double(text, *value);
-        return refuse_snapshot(text);
+    if (value->kind == VALUE_TEXT) {
+        *end = end_of_text(value->text);
+    } else if (value->kind == VALUE_HUGE) {
+        end->name = (node_name){
+            digits, snprintf(digits, NUMBER_TEXT_SIZE, "%llu", (unsigned long long)value->huge)};
+    } else if (value->kind > VALUE_NUMBER) {
+        return fail(DYNEMB_BAD_DATA, "the %s is a time; pick the column that holds the names",
+                    role);
+    } else if (value->kind == VALUE_INTEGER || is_exact_integer(value->number)) {
+        int64_t id = value->kind == VALUE_INTEGER ? value->integer : (int64_t)value->number;
+        *end = id >= 0 ? (edge_end){.id = id}
+                       : (edge_end){NO_ID, {digits, number_format_integer(digits, id)}};
+    } else {
+        number_format_double(digits, value->number);
+        return fail(DYNEMB_BAD_DATA,
+                    "the %s %s is not an exact integer; give names as integers or strings", role,
+                    digits);
     }
     return DYNEMB_OK;
 }
 
-static dynemb_status append_row(frame_reader *frame, int64_t index, edge_feed *feed) {
-    char digits[2][NUMBER_TEXT_SIZE];
-    fed_row row = {name_at(frame, ROLE_SOURCE, index, digits[0]),
-                   name_at(frame, ROLE_TARGET, index, digits[1]), .weight = 1, .place = index};
-    dynemb_status status = DYNEMB_OK;
-    for (column_role role = ROLE_TIME; status == DYNEMB_OK && role < EDGE_ROLES; role++) {
-        if (frame->columns[role] != NULL) {
-            status = value_at(frame, role, index, role == ROLE_WEIGHT ? &row.weight : &row.time);
-        }
+/* ---- Values as the text of a cell ------------------------------------------------------------ */
+
+static node_name value_text(const frame_value *value, char text[DATE_TEXT_SIZE]) {
+    if (frame_value_is_missing(value) || value->kind == VALUE_TEXT) {
+        return frame_value_is_missing(value) ? node_name_of("") : value->text;
     }
-    return status == DYNEMB_OK ? edge_feed_add(feed, &row) : edge_feed_refuse(feed, status, index);
+    if (value->kind == VALUE_INTEGER) {
+        number_format_integer(text, value->integer);
+    } else if (value->kind == VALUE_TIME_OF_DAY && value->number >= 0 &&
+               value->number < SECONDS_PER_DAY) {
+        /* What stands between the T and the Z of that time on some day. */
+        const char *clock = strchr(date_format(text, value->number), 'T');
+        return clock != NULL ? (node_name){clock + 1, (int64_t)strlen(clock) - 2}
+                             : node_name_of("00:00:00");
+    } else if (value->kind == VALUE_DATE || value->kind == VALUE_ZONED_DATE) {
+        date_format(text, value->number + value->offset);
+    } else {
+        number_format_double(text, value->kind == VALUE_HUGE ? (double)value->huge : value->number);
+    }
+    return node_name_of(text);
 }
 
-dynemb_status dynemb_edges_add_columns(dynemb_edges *edges, const dynemb_options *options,
-                                       int64_t count, const int32_t *types,
-                                       const void *const *columns) {
-    if (edges == NULL || types == NULL || columns == NULL) {
-        return fail_null("edges, types and columns");
+static const char *row_text(const frame *table, const int32_t *columns, int32_t parts, int64_t row,
+                            char joined[TIME_TEXT_SIZE]) {
+    joined[0] = '\0';
+    for (int32_t part = 0; part < parts; part++) {
+        frame_value value;
+        char text[DATE_TEXT_SIZE];
+        table->read(table, columns[part], row, 1, &value);
+        join_part(joined, value_text(&value, text));
     }
-    if (count < 0) {
-        return fail(DYNEMB_BAD_ARGUMENT, "the count %lld is negative", (long long)count);
+    return joined;
+}
+
+static dynemb_status visit_rows_below(const column_cell *cell, text_visitor visit, void *context) {
+    const frame *table = cell->table;
+    char text[TIME_TEXT_SIZE];
+    for (int64_t row = cell->row + 1;
+         row < table->rows &&
+         visit(context, row_text(table, cell->columns, cell->parts, row, text));
+         row++) {
     }
-    if (edges_check_room(edges, count) != DYNEMB_OK) {
+    return DYNEMB_OK;
+}
+
+column_cell frame_cell(const frame *table, const int32_t *columns, int32_t parts, int64_t row,
+                       char text[TIME_TEXT_SIZE]) {
+    return (column_cell){row_text(table, columns, parts, row, text),
+                         visit_rows_below,
+                         (void *)table,
+                         columns,
+                         parts,
+                         row};
+}
+
+static dynemb_status refuse_missing(const char *what) {
+    return fail(DYNEMB_BAD_DATA, "the %s is missing; fill it in or drop the row", what);
+}
+
+dynemb_status frame_number(const frame *table, int32_t column, int64_t row,
+                           const frame_value *value, const char *what, cell_style *style,
+                           double *number) {
+    if (frame_value_is_missing(value)) {
+        return refuse_missing(what);
+    }
+    if (value->kind == VALUE_INTEGER || value->kind == VALUE_NUMBER) {
+        *number = value->kind == VALUE_INTEGER ? (double)value->integer : value->number;
+        return DYNEMB_OK;
+    }
+    char text[TIME_TEXT_SIZE];
+    column_cell cell = frame_cell(table, &column, 1, row, text);
+    return cell_number(&cell, what, style, number);
+}
+
+/* ---- Rows of edges --------------------------------------------------------------------------- */
+
+typedef struct {
+    edge_feed *feed;
+    const edge_columns *columns;
+    const frame *table;
+    frame_value block[EDGE_ROLES][BLOCK_ROWS]; /* by role; of a time, its first part */
+} frame_reader;
+
+static dynemb_status read_time(frame_reader *reader, const frame_value *value, int64_t row,
+                               instant *time) {
+    const edge_columns *columns = reader->columns;
+    cell_style *style = &reader->feed->style;
+    bool is_date = value->kind == VALUE_DATE || value->kind == VALUE_ZONED_DATE;
+    bool is_number = value->kind == VALUE_INTEGER || value->kind == VALUE_NUMBER;
+    if (frame_value_is_missing(value)) {
+        return refuse_missing("time");
+    }
+    if (columns->time_parts == 1 && (is_date || (is_number && style->time_format == NULL))) {
+        style->has_times = true;
+        style->has_dates = is_date;
+        *time = (instant){value->kind == VALUE_INTEGER ? (double)value->integer : value->number,
+                          value->offset, value->kind == VALUE_ZONED_DATE};
+        return DYNEMB_OK;
+    }
+    char text[TIME_TEXT_SIZE];
+    column_cell cell =
+        frame_cell(reader->table, columns->time_columns, columns->time_parts, row, text);
+    return cell_time(&cell, style, time);
+}
+
+static dynemb_status read_snapshot(frame_reader *reader, const frame_value *value, int64_t row,
+                                   double *time) {
+    if (value->kind == VALUE_INTEGER) {
+        return edges_snapshot_time(value->integer, time);
+    }
+    char text[TIME_TEXT_SIZE];
+    column_cell cell = frame_cell(reader->table, &reader->columns->of[ROLE_SNAPSHOT], 1, row, text);
+    return frame_value_is_missing(value) ? refuse_missing("snapshot")
+                                         : cell_snapshot(&cell, &reader->feed->style, time);
+}
+
+static dynemb_status append_row(frame_reader *reader, int64_t row, int32_t place) {
+    const int32_t *column = reader->columns->of;
+    edge_feed *feed = reader->feed;
+    char digits[2][NUMBER_TEXT_SIZE];
+    edge_end ends[2];
+    instant time = {0};
+    double weight = 1;
+    dynemb_status status = DYNEMB_OK;
+    for (column_role end = ROLE_SOURCE; end <= ROLE_TARGET; end++) {
+        const frame_value *value = &reader->block[end][place];
+        if (value->kind == VALUE_INTEGER && value->integer >= 0) {
+            ends[end] = (edge_end){.id = value->integer};
+        } else if (frame_name(value, edge_role_name(end), digits[end], &ends[end]) != DYNEMB_OK) {
+            return DYNEMB_BAD_DATA;
+        } else if (end_is_missing(ends[end])) {
+            return edge_feed_skips(feed)
+                       ? DYNEMB_OK
+                       : fail(DYNEMB_BAD_DATA, "the %s is missing; " MISSING_END_REMEDY,
+                              edge_role_name(end));
+        }
+    }
+    if (column[ROLE_TIME] >= 0) {
+        status = read_time(reader, &reader->block[ROLE_TIME][place], row, &time);
+    } else if (column[ROLE_SNAPSHOT] >= 0) {
+        status = read_snapshot(reader, &reader->block[ROLE_SNAPSHOT][place], row, &time.seconds);
+    }
+    if (status == DYNEMB_OK && column[ROLE_WEIGHT] >= 0) {
+        status = frame_number(reader->table, column[ROLE_WEIGHT], row,
+                              &reader->block[ROLE_WEIGHT][place], "weight", &feed->style, &weight);
+    }
+    return status == DYNEMB_OK
+               ? edge_feed_add(feed, ends, &time, weight, reader->table->first_index + row)
+               : status;
+}
+
+dynemb_status frame_append(edge_feed *feed, const edge_columns *columns, const frame *table) {
+    frame_reader reader;
+    reader.feed = feed;
+    reader.columns = columns;
+    reader.table = table;
+    if (edges_check_room(feed->edges, table->rows) != DYNEMB_OK) {
         return DYNEMB_OVER_LIMIT;
     }
-    if (columns[ROLE_TIME] != NULL && columns[ROLE_SNAPSHOT] != NULL) {
-        return fail(DYNEMB_BAD_ARGUMENT, "give times or snapshots, not both");
+    for (int64_t first = 0; first < table->rows; first += BLOCK_ROWS) {
+        int32_t count = (int32_t)min64(BLOCK_ROWS, table->rows - first);
+        for (column_role role = ROLE_SOURCE; role < EDGE_ROLES; role++) {
+            if (columns->of[role] >= 0) {
+                table->read(table, columns->of[role], first, count, reader.block[role]);
+            }
+        }
+        for (int32_t place = 0; place < count; place++) {
+            dynemb_status status = append_row(&reader, first + place, place);
+            if (status != DYNEMB_OK) {
+                return edge_feed_locate(feed, status, table->first_index + first + place);
+            }
+        }
     }
-    frame_reader frame = {count, types, columns, cell_style_start(options)};
-    dynemb_status status = DYNEMB_OK;
-    for (column_role role = ROLE_SOURCE; status == DYNEMB_OK && role < EDGE_ROLES; role++) {
-        status = check_column(&frame, role);
-    }
-    edge_feed feed;
-    edge_feed_start(&feed, edges, NULL);
-    for (int64_t row = 0; status == DYNEMB_OK && row < count; row++) {
-        status = append_row(&frame, row, &feed);
-    }
+    return DYNEMB_OK;
+}
+
+dynemb_status frame_finish(edge_feed *feed, const edge_columns *columns, dynemb_status status) {
     return edge_feed_finish(
-        &feed, status,
-        clock_of(&frame.style, columns[ROLE_TIME] != NULL, columns[ROLE_SNAPSHOT] != NULL));
+        feed, status,
+        clock_of(&feed->style, columns->of[ROLE_TIME] >= 0, columns->of[ROLE_SNAPSHOT] >= 0));
 }

@@ -25,8 +25,7 @@ static const char other_headings[] = "u v i j item product movie page person aut
                                      "child head tail start end left right gene protein column "
                                      "col ";
 
-/* Whether the list has the first `length` bytes of `word`. */
-static bool is_listed(const char *list, const char *word, size_t length) {
+bool is_listed(const char *list, const char *word, size_t length) {
     for (; *list != '\0'; list = strchr(list, ' ') + 1) {
         if (strncmp(list, word, length) == 0 && list[length] == ' ') {
             return true;
@@ -93,6 +92,19 @@ int32_t find_role(const table_row *header, column_role role) {
         }
     }
     return -1;
+}
+
+int32_t find_heading(const table_row *header, const char *heading) {
+    int32_t found = -1;
+    for (int32_t column = 0; *heading != '\0' && column < header->count; column++) {
+        const char *cell = header->cells[column].bytes;
+        const char *unmarked = cell + (column == 0 ? strspn(cell, "#%") : 0);
+        if (strcmp(cell, heading) == 0) {
+            return column;
+        }
+        found = found < 0 && equal_ignoring_case(unmarked, heading) ? column : found;
+    }
+    return found;
 }
 
 static void squash_stem(const char *text, char word[WORD_SIZE]) {

@@ -17,6 +17,9 @@ typedef enum {
     ROLE_UNKNOWN
 } column_role;
 
+/* Whether a list of words, each followed by a space, has the first `length` bytes of `word`. */
+bool is_listed(const char *list, const char *word, size_t length);
+
 /* "FromNodeId", "src_ip" and "Sender" all give ROLE_SOURCE. */
 column_role role_of_heading(const char *heading);
 
@@ -25,6 +28,9 @@ column_role role_of_stem(const char *heading);
 
 /* The first column whose heading has this role, or -1. */
 int32_t find_role(const table_row *header, column_role role);
+
+/* The column with this heading, or -1. One spelled exactly so wins over another letter case. */
+int32_t find_heading(const table_row *header, const char *heading);
 
 /* Whether `text` has a role, or is a word such as "user", "item_2" or "u" that often heads a
  * column but might also name a node. */

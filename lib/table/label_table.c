@@ -50,14 +50,11 @@ static dynemb_status append_row(const label_reader *reader, edge_feed *feed, boo
     dynemb_status status = row->written == 1            ? table_refuse_lone_cell(table)
                            : reader->holds_labels[last] ? DYNEMB_OK
                                                         : table_check_width(table);
-    if (status != DYNEMB_OK) {
-        return edge_feed_refuse(feed, status, row->line);
-    }
     node_name node = table_name(table, reader->node_column);
     for (int32_t column = 0; status == DYNEMB_OK && column < row->count; column++) {
         if (reader->holds_labels[min32(column, last)] && row->cells[column].length > 0) {
-            status =
-                edge_feed_add(feed, &(fed_row){node, table_name(table, column), 0, 1, row->line});
+            edge_end ends[2] = {end_of_text(node), end_of_text(table_name(table, column))};
+            status = edge_feed_add(feed, ends, &(instant){0}, 1, row->line);
             *has_labels = true;
         }
     }
@@ -67,12 +64,13 @@ static dynemb_status append_row(const label_reader *reader, edge_feed *feed, boo
 static dynemb_status append_rows(label_reader *reader, dynemb_edges *edges) {
     table_reader *table = &reader->table;
     edge_feed feed;
-    edge_feed_start(&feed, edges, table->input.name);
+    edge_feed_start(&feed, edges, NULL, FEED_LABELS);
+    feed.file = table->input.name;
     bool has_labels = false;
     dynemb_status status = find_columns(reader);
     while (status == DYNEMB_OK && table_next(table, &status)) {
         if (!row_is_marked(&table->row) || table->row.count >= 2) {
-            status = append_row(reader, &feed, &has_labels);
+            status = table_locate(table, append_row(reader, &feed, &has_labels));
         }
     }
     if (status == DYNEMB_OK && !has_labels) {
@@ -92,7 +90,7 @@ dynemb_status dynemb_edges_read_labels(dynemb_edges *edges, const char *path) {
                                          "that the label 1 is not the node 1");
     }
     label_reader reader = {0};
-    dynemb_status status = table_open(&reader.table, path, &labels, NULL);
+    dynemb_status status = table_open_in_form(&reader.table, path, &labels, NULL, &edges->form);
     if (status == DYNEMB_OK) {
         status = append_rows(&reader, edges);
     }

@@ -1,35 +1,31 @@
 #include "table/table_layout.h"
 
+#include "base/integers.h"
 #include "file/path_ending.h"
+#include "table/foreign_formats.h"
 #include "table/header_guess.h"
+#include "table/header_words.h"
+#include "table/preamble.h"
 
 enum { MAX_TITLE_ROWS = 30 };
 
 /* In order of preference: a comma may also be a decimal mark, and a tab is rarely in a name. */
-static const char delimiters[] = "\t;,";
+static const char *const delimiters[] = {"\t", ";", ","};
 
 typedef struct {
     table_reader *table;
     const table_kind *kind;
     const dynemb_options *options;
+    const input_form *form;
     int32_t header_option;
 } survey;
 
-/* Skips first lines that describe the table to other programs: Excel's "sep=;", and the sizes that
- * follow a Matrix Market banner. */
-static void skip_preamble(table_reader *table) {
-    text_cursor cursor = table->input.cursor;
-    if (!table_preview(table, &cursor)) {
-        return;
-    }
-    const char *rest = table->ahead.cells[0].bytes;
-    if (take_word(&rest, "sep=") && strlen(rest) <= 1 && table->ahead.count == 1) {
-        table->input.cursor = cursor;
-    } else if (equal_ignoring_case(table->ahead.cells[0].bytes, "%%MatrixMarket")) {
-        while (row_is_marked(&table->ahead) && table_preview(table, &cursor)) {
-            table->input.cursor = cursor;
-        }
-    }
+/* By the usual words, or by the headings that earlier tables of edges gave their two ends. */
+static bool is_named_header(const survey *layout, const table_row *row) {
+    const column_form *earlier = &layout->form->columns;
+    return layout->kind->is_header(row, layout->options) ||
+           (layout->options != NULL && find_heading(row, earlier->headings[ROLE_SOURCE]) >= 0 &&
+            find_heading(row, earlier->headings[ROLE_TARGET]) >= 0);
 }
 
 /* The line of the widest header of known names among the first `rows`; 0 if there is none. */
@@ -43,7 +39,7 @@ static int64_t find_named_header(const survey *layout, int32_t rows) {
     rows = layout->kind->least_cells == 1 ? 1 : rows;
     for (; layout->header_option != HEADER_NO && rows > 0 && table_preview(table, &cursor);
          rows--) {
-        if (row->count > width && layout->kind->is_header(row, layout->options)) {
+        if (row->count > width && is_named_header(layout, row)) {
             line = row->line;
             width = row->count;
         }
@@ -59,7 +55,7 @@ static bool is_run_of_numbers(table_cell cell) {
 
 /* How many sample rows have enough cells under `separator`, and by what margin they outnumber the
  * rest. A marked row that has too few is only a comment. */
-static int32_t count_split_rows(const survey *layout, char separator, int32_t *margin) {
+static int32_t count_split_rows(const survey *layout, const char *separator, int32_t *margin) {
     table_reader *table = layout->table;
     const table_row *row = &table->ahead;
     text_cursor cursor = table->input.cursor;
@@ -77,18 +73,18 @@ static int32_t count_split_rows(const survey *layout, char separator, int32_t *m
 }
 
 /* Names often hold spaces, so spaces are the separator only if no delimiter does about as well. */
-static char most_likely_separator(const survey *layout) {
+static const char *most_likely_separator(const survey *layout) {
     if (layout->kind->least_cells == 1) {
-        return '\t';
+        return "\t";
     }
-    char best = ' ';
+    const char *best = " ";
     int32_t most = 0;
     int32_t margin = 0;
-    int32_t by_spaces = count_split_rows(layout, ' ', &margin);
-    for (const char *delimiter = delimiters; *delimiter != '\0'; delimiter++) {
-        int32_t split = count_split_rows(layout, *delimiter, &margin);
+    int32_t by_spaces = count_split_rows(layout, " ", &margin);
+    for (int32_t i = 0; i < COUNT_OF(delimiters); i++) {
+        int32_t split = count_split_rows(layout, delimiters[i], &margin);
         if (split > most && (margin > 0 || split >= by_spaces)) {
-            best = *delimiter;
+            best = delimiters[i];
             most = split;
         }
     }
@@ -96,21 +92,76 @@ static char most_likely_separator(const survey *layout) {
 }
 
 /* Sets the separator, and returns the line of a header of known names, or 0. */
-static int64_t choose_separator(const survey *layout) {
+static int64_t guess_separator(const survey *layout) {
     table_reader *table = layout->table;
-    char likely = most_likely_separator(layout);
+    const char *likely = most_likely_separator(layout);
     table->separator = likely;
-    int64_t line = likely != ' ' ? find_named_header(layout, MAX_TITLE_ROWS) : 0;
-    for (const char *delimiter = delimiters; line == 0 && *delimiter != '\0'; delimiter++) {
-        table->separator = *delimiter;
+    int64_t line = !is_spaces(likely) ? find_named_header(layout, MAX_TITLE_ROWS) : 0;
+    for (int32_t i = 0; line == 0 && i < COUNT_OF(delimiters); i++) {
+        table->separator = delimiters[i];
         line = find_named_header(layout, MAX_TITLE_ROWS);
     }
     if (line == 0 && layout->kind->least_cells > 1) {
-        table->separator = ' ';
-        line = find_named_header(layout, likely == ' ' ? MAX_TITLE_ROWS : 1);
+        table->separator = " ";
+        line = find_named_header(layout, is_spaces(likely) ? MAX_TITLE_ROWS : 1);
     }
-    table->separator = (char)(line > 0 ? table->separator : likely);
+    table->separator = line > 0 ? table->separator : likely;
     return line;
+}
+
+/* Refuses rows that were split at spaces although each holds a mark such as '|'. Ids that have the
+ * mark in them, as IPv6 addresses do, have it at both ends. */
+static dynemb_status check_spaces(table_reader *table) {
+    static const char *const marks[] = {"||", "|", "::"};
+    const table_row *row = &table->ahead;
+    for (int32_t i = 0; i < COUNT_OF(marks); i++) {
+        text_cursor cursor = table->input.cursor;
+        int32_t rows = 0;
+        int32_t with_mark = 0;
+        int32_t at_both_ends = 0;
+        while (rows < SAMPLE_ROWS && table_preview(table, &cursor)) {
+            rows++;
+            with_mark +=
+                memmem(row->raw.bytes, (size_t)row->raw.length, marks[i], strlen(marks[i])) != NULL;
+            at_both_ends += strstr(row_cell(row, 0).bytes, marks[i]) != NULL &&
+                            strstr(row_cell(row, 1).bytes, marks[i]) != NULL;
+        }
+        if (rows > 0 && 10 * with_mark >= 9 * rows && at_both_ends < with_mark) {
+            cursor = table->input.cursor;
+            (void)table_preview(table, &cursor);
+            return fail_row(table, row, DYNEMB_BAD_DATA,
+                            "'%.*s' seems to have '%s' between its cells; give `separator=%s`, or "
+                            "`separator=space` if spaces do separate them",
+                            ROW_TEXT(row), marks[i], marks[i]);
+        }
+    }
+    return DYNEMB_OK;
+}
+
+/* The text that a value of the option `separator` stands for. */
+static const char *separator_named(const char *name) {
+    bool is_tab = equal_ignoring_case(name, "tab") || strcmp(name, "\\t") == 0;
+    return is_tab ? "\t" : equal_ignoring_case(name, "space") ? " " : name;
+}
+
+/* A separator that was given for this table holds. One that was given for an earlier table holds
+ * if it splits this one. `named` receives the line of a header of known names, or 0. */
+static dynemb_status choose_separator(const survey *layout, int64_t *named) {
+    table_reader *table = layout->table;
+    const char *stated = separator_named(layout->form->separator);
+    if (strpbrk(stated, "\"\r\n") != NULL) {
+        return fail(DYNEMB_BAD_OPTION, "`separator` cannot hold a quote or a line end");
+    }
+    bool is_given = layout->options != NULL && options_given(layout->options, "separator");
+    int32_t margin = 0;
+    if (*stated != '\0' &&
+        (is_given || (count_split_rows(layout, stated, &margin) > 0 && margin >= 0))) {
+        table->separator = stated;
+        *named = find_named_header(layout, MAX_TITLE_ROWS);
+        return DYNEMB_OK;
+    }
+    *named = guess_separator(layout);
+    return is_spaces(table->separator) ? check_spaces(table) : DYNEMB_OK;
 }
 
 /* The first cell aside, which an index column leaves without a heading. */
@@ -178,9 +229,21 @@ static dynemb_status refuse_doubt(const survey *layout, int64_t rival) {
                     ROW_TEXT(&table->top), remedy);
 }
 
+/* For a top row of unknown names. What `header` said of an earlier table of edges holds as long as
+ * it cannot cost this one a row. */
+static header_guess judge_top(const survey *layout, text_cursor below) {
+    int32_t earlier = layout->options != NULL ? layout->form->header : HEADER_AUTO;
+    header_guess guess = guess_header(layout->table, below);
+    return guess == GUESS_DOUBT && earlier == HEADER_NO ? GUESS_DATA : guess;
+}
+
 static dynemb_status find_header(const survey *layout) {
     table_reader *table = layout->table;
-    int64_t named = choose_separator(layout);
+    int64_t named = 0;
+    dynemb_status status = choose_separator(layout, &named);
+    if (status != DYNEMB_OK) {
+        return status;
+    }
     int64_t line = named > 0 ? named : find_first_full_row(layout);
     if (line == 0) {
         return DYNEMB_OK;
@@ -192,35 +255,52 @@ static dynemb_status find_header(const survey *layout) {
     }
     header_guess guess = layout->header_option == HEADER_YES ? GUESS_HEADER : GUESS_DATA;
     if (layout->header_option == HEADER_AUTO) {
-        guess = named > 0 ? GUESS_HEADER : guess_header(table, below);
+        guess = named > 0 ? GUESS_HEADER : judge_top(layout, below);
         if (guess == GUESS_DOUBT || (guess == GUESS_HEADER && rival > 0)) {
             return refuse_doubt(layout, rival);
         }
     }
     table->has_header = guess == GUESS_HEADER;
     if (table->has_header) {
+        table->may_repeat_header = count_values(&table->top) < table->top.count;
         table->input.cursor = below;
     }
     return DYNEMB_OK;
 }
 
-dynemb_status table_open(table_reader *table, const char *path, const table_kind *kind,
-                         const dynemb_options *options) {
-    *table = (table_reader){.separator = ' '};
+dynemb_status table_open_in_form(table_reader *table, const char *path, const table_kind *kind,
+                                 const dynemb_options *options, const input_form *form) {
+    *table = (table_reader){.separator = " "};
     table->top = row_take(&table->pool);
     table->row = row_take(&table->pool);
     table->ahead = row_take(&table->pool);
-    dynemb_status status = input_file_open(&table->input, path, &table->pool);
+    dynemb_status status = input_file_open(&table->input, path, form->encoding, &table->pool);
+    /* A list of names has no options, and its names may look like anything. */
+    bool is_list = kind->least_cells == 1;
     if (status == DYNEMB_OK) {
-        status = table_skip_blank_rows(table);
+        status = refuse_foreign_bytes(&table->input, !is_list);
     }
-    if (status != DYNEMB_OK) {
-        return status;
+    if (status == DYNEMB_OK) {
+        status = preamble_read(table);
     }
-    skip_preamble(table);
-    status = find_header(
-        &(survey){table, kind, options, options != NULL ? options->header : HEADER_AUTO});
-    table->is_csv = table->separator == ',' || table->separator == ';' ||
+    if (status == DYNEMB_OK && !is_list) {
+        status = refuse_foreign_text(table);
+    }
+    int32_t header = options != NULL ? options->header : HEADER_AUTO;
+    if (status == DYNEMB_OK) {
+        status = find_header(
+            &(survey){table, kind, options, form, table->banner.is_matrix ? HEADER_NO : header});
+    }
+    if (status == DYNEMB_OK && !is_list && form->ids != IDS_TEXT) {
+        status = refuse_bracketed_rows(table);
+    }
+    table->is_csv = strcmp(table->separator, ",") == 0 || strcmp(table->separator, ";") == 0 ||
                     path_ends_with(path, ".csv") || path_ends_with(path, ".csv.gz");
     return status;
+}
+
+dynemb_status table_open(table_reader *table, const char *path, const table_kind *kind,
+                         const dynemb_options *options) {
+    static const input_form plain = {0};
+    return table_open_in_form(table, path, kind, options, &plain);
 }

@@ -2,7 +2,7 @@
 #ifndef DYNEMB_TABLE_TABLE_LAYOUT_H
 #define DYNEMB_TABLE_TABLE_LAYOUT_H
 
-#include "options/options.h"
+#include "graph/input_form.h"
 #include "table/table_reader.h"
 
 /* What the layout depends on in edges, features, labels or a list. */
@@ -15,5 +15,9 @@ typedef struct {
  * the user has no way to give any. Options: header. */
 dynemb_status table_open(table_reader *table, const char *path, const table_kind *kind,
                          const dynemb_options *options);
+
+/* The same, with the encoding and separator of `form`, which must outlast the table. */
+dynemb_status table_open_in_form(table_reader *table, const char *path, const table_kind *kind,
+                                 const dynemb_options *options, const input_form *form);
 
 #endif

@@ -1,5 +1,7 @@
 #include "table/table_reader.h"
 
+#include "base/integers.h"
+
 void table_place_message(const table_reader *table, int64_t line) {
     error_message("%s, line %lld: %s", table->input.name, (long long)line, dynemb_last_error());
 }
@@ -8,8 +10,7 @@ static dynemb_status explain_fault(const table_row *row, split_result result) {
     switch (result) {
     case SPLIT_NUL:
         return fail(DYNEMB_BAD_DATA,
-                    "there is a NUL byte, so this is not plain text (UTF-16, a workbook, or an "
-                    "archive other than gzip?); save the table as UTF-8 CSV");
+                    "there is a NUL byte, so this is not plain text; save the table as UTF-8 CSV");
     case SPLIT_OPEN_QUOTE:
         return fail(DYNEMB_BAD_DATA, "a quote in '%.*s' is never closed; close or remove it",
                     ROW_TEXT(row));
@@ -77,7 +78,7 @@ bool table_next(table_reader *table, dynemb_status *status) {
             return false;
         }
         table->input.cursor = after;
-        if (row->count > 0 && !(table->has_header && rows_are_equal(row, &table->top))) {
+        if (row->count > 0 && !(table->may_repeat_header && rows_are_equal(row, &table->top))) {
             return true;
         }
     }
@@ -109,10 +110,26 @@ dynemb_status table_check_width(const table_reader *table) {
                 ROW_TEXT(&table->row), table->row.count, (long long)top->line, width);
 }
 
+const char *unusual_separator(const char *text) {
+    static const char *const marks[] = {"|||", "||", "::", "->", "=>", "|", "~", "^", ":"};
+    for (int32_t i = 0; i < COUNT_OF(marks); i++) {
+        if (strstr(text, marks[i]) != NULL) {
+            return marks[i];
+        }
+    }
+    return NULL;
+}
+
 dynemb_status table_refuse_lone_cell(const table_reader *table) {
+    const char *mark = unusual_separator(row_cell(&table->row, 0).bytes);
+    if (mark != NULL && table->top.count < 2) {
+        return fail(DYNEMB_BAD_DATA, "'%.*s' has only one cell; give `separator=%s`",
+                    ROW_TEXT(&table->row), mark);
+    }
     return fail(DYNEMB_BAD_DATA,
                 "'%.*s' has only one cell; separate the cells of every row alike, by commas, "
-                "tabs, semicolons or spaces, or open the line with '# ' if it is a comment",
+                "tabs, semicolons, spaces or a `separator` that you give, or open the line with "
+                "'# ' if it is a comment",
                 ROW_TEXT(&table->row));
 }
 

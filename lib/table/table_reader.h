@@ -13,14 +13,24 @@
 #include "table/formula_guard.h"
 #include "table/table_row.h"
 
+/* What a file's first line declares. */
+typedef struct {
+    bool is_bipartite; /* by KONECT's "% bip", or as a matrix that is not square */
+    bool is_matrix;    /* Matrix Market, which alone has the rest */
+    bool has_values, is_symmetric;
+    int64_t sizes[2], entries;
+} table_banner;
+
 typedef struct {
     input_file input;
-    char separator;
+    const char *separator; /* borrowed */
+    table_banner banner;
     bool is_csv; /* names may carry a formula guard */
     bool has_header;
-    table_row top;   /* the header, or else a typical first row; empty if the table is */
-    table_row row;   /* the current row */
-    table_row ahead; /* the latest row of a preview */
+    bool may_repeat_header; /* it is not all numbers, so a row just like it is no data */
+    table_row top;          /* the header, or else a typical first row; empty if the table is */
+    table_row row;          /* the current row */
+    table_row ahead;        /* the latest row of a preview */
     memory_pool pool;
 } table_reader;
 
@@ -40,7 +50,7 @@ void table_close(table_reader *table);
 /* A cell of the current row, as a node's name or a label. */
 static inline node_name table_name(const table_reader *table, int32_t column) {
     table_cell cell = row_cell(&table->row, column);
-    bool is_guarded = table->is_csv && has_formula_guard(cell.bytes);
+    bool is_guarded = table->is_csv && cell.length > 1 && has_formula_guard(cell.bytes);
     return (node_name){cell.bytes + is_guarded, cell.length - is_guarded};
 }
 
@@ -51,6 +61,10 @@ static inline int32_t table_width(const table_reader *table) {
 
 /* Refuses a row that is wider than the table: its cells may have shifted. */
 dynemb_status table_check_width(const table_reader *table);
+
+/* For advice: a separator that some files use, that is never guessed and that `text` holds; or
+ * NULL. */
+const char *unusual_separator(const char *text);
 
 /* For a row in which no separator was found. */
 dynemb_status table_refuse_lone_cell(const table_reader *table);

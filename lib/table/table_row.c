@@ -1,10 +1,9 @@
 #include "table/table_row.h"
 
-enum { LINE_END = 1, SPACE = 2, TAB = 4, COMMA = 8, SEMICOLON = 16, BLANK = SPACE | TAB };
+enum { LINE_END = 1, SPACE = 2, TAB = 4, BLANK = SPACE | TAB };
 
 static const uint8_t classes[256] = {
-    ['\0'] = LINE_END, ['\n'] = LINE_END, ['\r'] = LINE_END, [' '] = SPACE,
-    ['\t'] = TAB,      [','] = COMMA,     [';'] = SEMICOLON};
+    ['\0'] = LINE_END, ['\n'] = LINE_END, ['\r'] = LINE_END, [' '] = SPACE, ['\t'] = TAB};
 
 static inline bool is_in(char character, int32_t wanted) {
     return (classes[(uint8_t)character] & wanted) != 0;
@@ -50,9 +49,25 @@ static bool copy_quoted(transfer *at) {
     return false;
 }
 
-static inline void copy_plain(transfer *at, int32_t stops, int32_t padding) {
+/* The length of the separator that `text` opens with; else 0. */
+static inline int64_t separator_length(const char *text, const char *separator) {
+    if (is_spaces(separator)) {
+        return is_in(*text, BLANK);
+    }
+    int64_t length = 0;
+    while (separator[length] != '\0' && text[length] == separator[length]) {
+        length++;
+    }
+    return separator[length] == '\0' ? length : 0;
+}
+
+static inline void copy_plain(transfer *at, const char *separator, int32_t padding) {
     const char *start = at->out;
-    for (char character = *at->in; !is_in(character, stops); character = *++at->in) {
+    const char first = separator[0];
+    int32_t stops = LINE_END | (is_spaces(separator) ? BLANK : 0);
+    for (char character = *at->in;
+         !is_in(character, stops) && (character != first || !separator_length(at->in, separator));
+         character = *++at->in) {
         *at->out++ = character;
     }
     while (at->out > start && is_in(at->out[-1], padding)) {
@@ -60,30 +75,33 @@ static inline void copy_plain(transfer *at, int32_t stops, int32_t padding) {
     }
 }
 
-static inline split_result split_cells(table_row *row, transfer *at, char separator) {
-    int32_t stops = LINE_END | (separator == ' ' ? BLANK : classes[(uint8_t)separator]);
-    int32_t padding = separator == '\t' ? SPACE : BLANK;
-    for (; row->written < MAX_COLUMNS; at->in++) {
+static inline split_result split_cells(table_row *row, transfer *at, const char *separator) {
+    /* What opens a separator is not skipped, unless runs of it count as one. */
+    int32_t trailing = is_spaces(separator) ? 0 : BLANK & ~classes[(uint8_t)separator[0]];
+    int32_t padding = is_spaces(separator) ? BLANK : trailing;
+    while (row->written < MAX_COLUMNS) {
         const char *start = at->out;
         at->in = skip(at->in, padding);
         if (*at->in != '"') {
-            copy_plain(at, stops, padding);
+            copy_plain(at, separator, padding);
         } else if (copy_quoted(at)) {
-            at->in = skip(at->in, padding & ~stops);
+            at->in = skip(at->in, trailing);
         } else {
             return SPLIT_OPEN_QUOTE;
         }
         row->cells[row->written++] = (table_cell){start, at->out - start};
         row->count = at->out > start ? row->written : row->count;
         *at->out++ = '\0';
-        if (!is_in(*at->in, stops & ~LINE_END)) {
+        int64_t length = separator_length(at->in, separator);
+        if (length == 0) {
             return is_in(*at->in, LINE_END) ? SPLIT_DONE : SPLIT_TEXT_AFTER_QUOTE;
         }
+        at->in += length;
     }
     return SPLIT_TOO_WIDE;
 }
 
-split_result row_split(table_row *row, text_cursor *cursor, char separator) {
+split_result row_split(table_row *row, text_cursor *cursor, const char *separator) {
     /* Files that were joined together have a byte order mark at the start of each. */
     bool has_mark = strncmp(cursor->next, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0;
     const char *start = cursor->next + (has_mark ? strlen(BYTE_ORDER_MARK) : 0);

@@ -36,9 +36,14 @@ typedef enum {
 /* Room for any row that an input window can hold. */
 table_row row_take(memory_pool *pool);
 
-/* Moves the cursor past one row, even a faulty one. `separator` is a tab, a comma, a semicolon, or
- * a space for runs of spaces and tabs. */
-split_result row_split(table_row *row, text_cursor *cursor, char separator);
+/* The separator that stands for runs of spaces and tabs. */
+static inline bool is_spaces(const char *separator) {
+    return separator[0] == ' ' && separator[1] == '\0';
+}
+
+/* Moves the cursor past one row, even a faulty one. `separator` is any text without a quote or a
+ * line end. */
+split_result row_split(table_row *row, text_cursor *cursor, const char *separator);
 
 /* An empty cell for a column that the row lacks, or for -1. */
 static inline table_cell row_cell(const table_row *row, int32_t column) {

@@ -40,7 +40,7 @@ civil_date date_from_days(int64_t days) {
                         .day = (int32_t)(day - days_before_month(month) + 1)};
 }
 
-static bool date_exists(civil_date date) {
+bool date_exists(civil_date date) {
     return date.month >= 1 && date.month <= 12 && date.day >= 1 &&
            (date.day <= 28 || date_from_days(date_to_days(date)).day == date.day);
 }
@@ -95,8 +95,7 @@ static bool take_half_of_day(const char **cursor, int32_t *hour) {
     return is_valid;
 }
 
-/* The seconds by which a zone such as "", "Z", "+02:00" or "GMT-0500" is ahead of UTC. */
-static bool parse_zone(const char *text, int32_t *offset) {
+bool zone_parse(const char *text, int32_t *offset) {
     (void)(take_word(&text, "z") || take_word(&text, "utc") || take_word(&text, "gmt"));
     int32_t hours = 0;
     int32_t minutes = 0;
@@ -112,11 +111,10 @@ static bool parse_zone(const char *text, int32_t *offset) {
 }
 
 /* Seconds from midnight, UTC. */
-static bool parse_time(const char *text, double *seconds) {
+static bool parse_time(const char *text, instant *when) {
     int32_t hour = 0;
     int32_t minute = 0;
     int32_t second = 0;
-    int32_t offset = 0;
     double fraction = 0;
     if (!take_digits(&text, 2, &hour) && !take_digits(&text, 1, &hour)) {
         return false;
@@ -131,24 +129,30 @@ static bool parse_time(const char *text, double *seconds) {
     }
     (void)take_word(&text, " ");
     int32_t whole = 3600 * hour + 60 * minute + second;
-    bool is_valid = parse_zone(text, &offset) && minute < 60 && second <= 60 &&
+    bool is_valid = zone_parse(text, &when->offset) && minute < 60 && second <= 60 &&
                     whole + fraction <= SECONDS_PER_DAY;
-    *seconds = whole - offset + fraction;
+    when->has_offset = *text != '\0';
+    when->seconds = whole - when->offset + fraction;
     return is_valid;
 }
 
-bool date_at_time(civil_date date, const char *time, double *seconds) {
-    double since_midnight = 0;
+bool is_time_of_day(const char *text) {
+    instant when = {0};
+    return is_digit(text[0]) && text[1 + is_digit(text[1])] == ':' && parse_time(text, &when);
+}
+
+bool date_at_time(civil_date date, const char *time, instant *when) {
+    *when = (instant){0};
     bool has_time = take_word(&time, "t") || take_word(&time, " ");
-    if (!date_exists(date) || !(has_time ? parse_time(time, &since_midnight) : *time == '\0')) {
+    if (!date_exists(date) || !(has_time ? parse_time(time, when) : *time == '\0')) {
         return false;
     }
-    *seconds = (double)date_to_days(date) * SECONDS_PER_DAY + since_midnight;
+    when->seconds += (double)date_to_days(date) * SECONDS_PER_DAY;
     return true;
 }
 
 /* What follows "2024-W". Weeks start on Monday, and belong to the year of their Thursday. */
-static bool parse_week(int32_t year, const char *text, double *seconds) {
+static bool parse_week(int32_t year, const char *text, instant *when) {
     int32_t week = 0;
     int32_t weekday = 1;
     if (!take_digits(&text, 2, &week) ||
@@ -158,10 +162,10 @@ static bool parse_week(int32_t year, const char *text, double *seconds) {
     /* Day 0 was a Thursday. */
     int64_t thursday = 7 * (floor_divide(date_to_days((civil_date){year, 1, 7}), 7) + week - 1);
     return weekday >= 1 && weekday <= 7 && date_from_days(thursday).year == year &&
-           date_at_time(date_from_days(thursday + weekday - 4), text, seconds);
+           date_at_time(date_from_days(thursday + weekday - 4), text, when);
 }
 
-bool date_parse(const char *text, double *seconds) {
+bool instant_parse(const char *text, instant *when) {
     int32_t year = 0;
     int32_t month = 0;
     int32_t day = 1;
@@ -169,7 +173,7 @@ bool date_parse(const char *text, double *seconds) {
         return false;
     }
     if (take_word(&text, "-w")) {
-        return parse_week(year, text, seconds);
+        return parse_week(year, text, when);
     }
     bool is_date = false;
     if (take_word(&text, "-")) {
@@ -178,7 +182,14 @@ bool date_parse(const char *text, double *seconds) {
     } else {
         is_date = take_digits(&text, 2, &month) && take_digits(&text, 2, &day) && *text != '\0';
     }
-    return is_date && date_at_time((civil_date){year, month, day}, text, seconds);
+    return is_date && date_at_time((civil_date){year, month, day}, text, when);
+}
+
+bool date_parse(const char *text, double *seconds) {
+    instant when = {0};
+    bool is_date = instant_parse(text, &when);
+    *seconds = is_date ? when.seconds : *seconds;
+    return is_date;
 }
 
 const char *date_format(char text[DATE_TEXT_SIZE], double seconds) {

@@ -1,9 +1,9 @@
 #include "text/number.h"
 
 #include "base/ascii.h"
+#include "text/c_locale.h"
 
 #include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,15 +34,6 @@ static const uint64_t powers_of_ten[SAFE_DIGITS + 2] = {1ULL,
                                                         100000000000000000ULL,
                                                         1000000000000000000ULL,
                                                         10000000000000000000ULL};
-
-/* Switches this thread alone to the C locale, which libc provides without allocating. */
-static locale_t enter_c_locale(void) {
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-}
-
-static void leave_c_locale(locale_t previous) {
-    freelocale(uselocale(previous));
-}
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 

@@ -2,7 +2,6 @@
 
 #include "base/ascii.h"
 #include "base/integers.h"
-#include "text/dates.h"
 #include "text/number.h"
 
 #include <string.h>
@@ -89,10 +88,10 @@ static part_kind take_part(const char **cursor, int32_t *value) {
     return digits == 4 ? PART_YEAR : PART_NUMBER;
 }
 
-bool parse_spelled_date(const char *text, convention order, double *seconds) {
+bool parse_spelled_date(const char *text, convention order, instant *when) {
     static const char *const weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
                                            "friday", "saturday", "sunday"};
-    if (date_parse(text, seconds)) {
+    if (instant_parse(text, when)) {
         return true;
     }
     (void)take_name(&text, weekdays, COUNT_OF(weekdays));
@@ -109,5 +108,5 @@ bool parse_spelled_date(const char *text, convention order, double *seconds) {
     return kinds[year] == PART_YEAR && kinds[day] == PART_NUMBER &&
            (kinds[month] == PART_NUMBER || kinds[month] == PART_MONTH_NAME) &&
            date_at_time((civil_date){values[year], values[month], values[day]},
-                        text + (*text == ','), seconds);
+                        text + (*text == ','), when);
 }

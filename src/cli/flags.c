@@ -61,13 +61,20 @@ static const flag flags[] = {
     OPTION(weight, "NAME", SET_EDGES),
     {"--header", NULL, SET_TABLE, "The first row is a header.", "header", "yes", 0},
     {"--no-header", NULL, SET_TABLE, "The first row is data.", "header", "no", 0},
+    OPTION(separator, "TEXT", SET_TABLE),
+    OPTION(encoding, "NAME", SET_TABLE),
+    OPTION(missing, "error|skip", SET_TABLE),
+    OPTION(ids, "integers|text", SET_TABLE),
     OPTION(bipartite, NULL, SET_EDGES),
+    {"--no-bipartite", NULL, SET_EDGES, "A name is one node, whether it is a source or a target.",
+     "bipartite", "false", 0},
     OPTION(directed, NULL, SET_EDGES),
     OPTION(every, "LENGTH", SET_EDGES),
     OPTION(snapshots, "N", SET_EDGES),
     OPTION(start, "TIME", SET_EDGES),
     OPTION(until, "TIME", SET_EDGES),
     {"--time-unit", "s|ms|us|ns", SET_EDGES, NULL, "time_unit", NULL, 0},
+    {"--time-format", "FORMAT", SET_EDGES, NULL, "time_format", NULL, 0},
     {"--date-order", "dmy|mdy", SET_EDGES, NULL, "date_order", NULL, 0},
     {"--max-gap", "LENGTH", SET_EDGES, NULL, "max_gap", NULL, 0},
     OPTION(batch, "ID", SET_EDGES),
@@ -259,6 +266,16 @@ static bool spells(const char *word, const char *text, int32_t length) {
            memcmp(word, text, (size_t)length) == 0;
 }
 
+/* Advice must work when it is pasted, so a value such as | or Start Time is quoted. */
+static void print_for_shell(FILE *out, const char *value, int32_t length) {
+    bool is_plain = strcspn(value, "` \t|&;<>()$\\\"'*?[]#~!{}^") >= (size_t)length;
+    (void)fputs(is_plain ? "" : "'", out);
+    for (int32_t i = 0; i < length; i++) {
+        (void)(value[i] == '\'' ? fputs("'\\''", out) : fputc(value[i], out));
+    }
+    (void)fputs(is_plain ? "" : "'", out);
+}
+
 /* `mention` is a name and, unless `value_length` is -1, an equals sign and a value. */
 static void print_mention(FILE *out, const char *mention, int32_t name_length,
                           int32_t value_length) {
@@ -272,7 +289,8 @@ static void print_mention(FILE *out, const char *mention, int32_t name_length,
             return;
         }
         if (match->operand != NULL) {
-            (void)fprintf(out, "%s %.*s", match->name, value_length, value);
+            (void)fprintf(out, "%s ", match->name);
+            print_for_shell(out, value, value_length);
             return;
         }
     }

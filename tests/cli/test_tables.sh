@@ -9,7 +9,7 @@ gzip -c plain | dynemb info - --columns source,target,time --every 100 --json -o
 same "$(grep -E '"(nodes|snapshots|rows|self_loops)"' facts | tr -d ' \n')" \
     '"nodes":3,"snapshots":3,"rows":3,"self_loops":1,'
 printf 'src,dst,created_at\na,b,2024-01-01\nb,c,2024-02-01\n' >created.csv
-bad_data "is it 'created_at'" dynemb info created.csv
+bad_data "give --time created_at" dynemb info created.csv
 same "$(property snapshots created.csv --time created_at --every 1mo)" 2
 printf 'from,to,date\na,b,03/04/2021\nb,c,05/06/2021\n' >unclear.csv
 bad_data "--date-order" dynemb info unclear.csv --every 1mo

@@ -3,6 +3,8 @@
 #include "table/tables.h"
 
 #include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
 #include <zlib.h>
 
 /* Appends a gzip member. */
@@ -53,6 +55,78 @@ START_TEST(gzip_that_is_cut_or_changed_is_refused) {
 }
 END_TEST
 
+START_TEST(only_zeros_may_follow_gzip) {
+    append_gzip("short", "a,b\n");
+    size_t size = 0;
+    char bytes[SHOWN_BYTES];
+    memcpy(bytes, contents("short", &size), sizeof bytes);
+    dynemb_edges *edges = new_edges("");
+    memcpy(bytes + size, "\0\0b,c\n", 7);
+    assert_ok(dynemb_edges_read(edges, save_bytes("padded", bytes, size + 2), NULL));
+    assert_fails(dynemb_edges_read(edges, save_bytes("longer", bytes, size + 6), NULL),
+                 DYNEMB_BAD_DATA, "other bytes follow the gzip data");
+    ck_assert_str_eq(show_rows(edges), "a>b");
+    dynemb_edges_free(edges);
+}
+END_TEST
+
+/* Each row has a character outside the first 65,536, so some are cut by the edge of a buffer. */
+START_TEST(another_encoding_is_decoded_across_buffers) {
+    static const uint16_t row[] = {0xd83d, 0xde00, '\t', 0xe9, '\n'};
+    enum { ROWS = INPUT_WINDOW_BYTES / 7 };
+    FILE *file = fopen("wide", "wb");
+    ck_assert_uint_eq(fwrite(&(uint16_t){0xfeff}, 2, 1, file), 1);
+    for (int32_t i = 0; i < ROWS; i++) {
+        (void)fwrite(row, sizeof row, 1, file);
+    }
+    ck_assert_int_eq(fclose(file), 0);
+    dynemb_edges *edges = new_edges("encoding=utf-16");
+    assert_ok(dynemb_edges_read(edges, "wide", NULL));
+    ck_assert(edges->count == ROWS && dynemb_nodes_count(edges->nodes) == 2);
+    ck_assert_str_eq(nodes_name(edges->nodes, 0), "\xf0\x9f\x98\x80");
+    ck_assert_int_eq(truncate("wide", 2 + sizeof row + 2), 0);
+    assert_fails(dynemb_edges_read(edges, "wide", NULL), DYNEMB_BAD_DATA, "line 2: the bytes");
+    dynemb_edges_free(edges);
+}
+END_TEST
+
+typedef struct {
+    pthread_t reader;
+    int pipe_end;
+} slow_writer;
+
+static void ignore_signal(int number) {
+    (void)number;
+}
+
+static void *write_between_signals(void *context) {
+    const slow_writer *writer = context;
+    for (const char *next = "a b\nb c\n"; *next != '\0'; next++) {
+        (void)usleep(3000);
+        (void)pthread_kill(writer->reader, SIGUSR1);
+        (void)usleep(1000);
+        next -= write(writer->pipe_end, next, 1) != 1;
+    }
+    (void)close(writer->pipe_end);
+    return NULL;
+}
+
+/* The second time, the pipe is one that does not block. */
+START_TEST(a_pipe_is_read_through_signals) {
+    int ends[2];
+    pthread_t thread;
+    ck_assert(pipe2(ends, _i == 0 ? 0 : O_NONBLOCK) == 0 && dup2(ends[0], STDIN_FILENO) == 0);
+    ck_assert_int_eq(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = ignore_signal}, NULL), 0);
+    slow_writer writer = {pthread_self(), ends[1]};
+    ck_assert_int_eq(pthread_create(&thread, NULL, write_between_signals, &writer), 0);
+    dynemb_edges *edges = new_edges("");
+    assert_ok(dynemb_edges_read(edges, "-", NULL));
+    ck_assert_int_eq(pthread_join(thread, NULL), 0);
+    ck_assert_str_eq(show_rows(edges), "a>b b>c");
+    dynemb_edges_free(edges);
+}
+END_TEST
+
 START_TEST(standard_input_is_read_and_left_open) {
     int ends[2];
     ck_assert(pipe(ends) == 0 && write(ends[1], "a b\n", 4) == 4 && close(ends[1]) == 0);
@@ -70,7 +144,7 @@ START_TEST(what_is_not_a_text_file_is_named) {
     assert_fails(dynemb_edges_read(edges, "absent", NULL), DYNEMB_FILE_ERROR, "cannot read absent");
     assert_fails(dynemb_edges_read(edges, ".", NULL), DYNEMB_FILE_ERROR, "directory");
     assert_fails(dynemb_edges_read(edges, save_bytes("wide", "\xff\xfex\0,\0y\0", 8), NULL),
-                 DYNEMB_BAD_DATA, "UTF-16");
+                 DYNEMB_BAD_DATA, "`encoding=UTF-16`");
     assert_fails(dynemb_edges_read(edges, "/dev/zero", NULL), DYNEMB_BAD_DATA, "NUL byte");
     dynemb_edges_free(edges);
 }
@@ -162,6 +236,9 @@ void add_tests(TCase *tests) {
     use_scratch_folder(tests);
     tcase_add_test(tests, gzip_is_known_by_its_bytes_and_may_have_several_members);
     tcase_add_test(tests, gzip_that_is_cut_or_changed_is_refused);
+    tcase_add_test(tests, only_zeros_may_follow_gzip);
+    tcase_add_test(tests, another_encoding_is_decoded_across_buffers);
+    tcase_add_loop_test(tests, a_pipe_is_read_through_signals, 0, 2);
     tcase_add_test(tests, standard_input_is_read_and_left_open);
     tcase_add_test(tests, what_is_not_a_text_file_is_named);
     tcase_add_loop_test(tests, input_past_a_limit_is_refused, 0, COUNT_OF(oversized));

@@ -5,18 +5,32 @@
 #include "text/dates.h"
 #include "text/number.h"
 #include "text/spellings.h"
+#include "text/time_format.h"
 
 #include <math.h>
 
 static void check_date(const char *text, convention order) {
-    double seconds = 0;
+    instant when = {0};
     double again = 0;
     char written[DATE_TEXT_SIZE];
-    if (parse_spelled_date(text, order, &seconds)) {
-        date_format(written, seconds);
+    if (parse_spelled_date(text, order, &when)) {
+        date_format(written, when.seconds);
         require(date_parse(written, &again) || number_parse_double(written, &again));
-        require(fabs(again - seconds) < 1e-4);
+        require(fabs(again - when.seconds) < 1e-4);
     }
+}
+
+/* The first line is a format, and the rest a time. */
+static void check_format(const char *text) {
+    char *format = strndup(text, strcspn(text, "\n"));
+    require(format != NULL);
+    const char *time = text + strlen(format) + (text[strlen(format)] != '\0');
+    instant when = {0};
+    char zone[ZONE_NAME_SIZE];
+    if (time_format_is_usable(format) && time_format_parse(format, time, &when, zone)) {
+        require(isfinite(when.seconds) && zone_names_agree(zone, zone));
+    }
+    free(format);
 }
 
 static void check_number(const char *text, convention mark) {
@@ -58,6 +72,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     require(text != NULL);
     check_date(text, DAY_FIRST);
     check_date(text, MONTH_FIRST);
+    check_format(text);
     check_number(text, DECIMAL_POINT);
     check_number(text, DECIMAL_COMMA);
     cut_with("every", text);

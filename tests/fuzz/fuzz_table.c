@@ -5,6 +5,7 @@
 #include "base/integers.h"
 #include "graph/edges.h"
 
+#include <strings.h>
 #include <unistd.h>
 
 static char folder[] = "/dev/shm/dynemb-fuzz-XXXXXX";
@@ -19,6 +20,12 @@ static const char *const settings[][2] = {{"header", "auto"},
                                           {"time", "when"},
                                           {"date_order", "dmy"},
                                           {"bipartite", "true"},
+                                          {"columns", "time,time,source,target"},
+                                          {"time_format", "%d/%m/%y %H:%M:%S.%f %Z"},
+                                          {"separator", "::"},
+                                          {"encoding", "utf-16le"},
+                                          {"missing", "skip"},
+                                          {"ids", "integers"},
                                           {"totals", "true"}};
 
 typedef enum { EDGES, EDGES_BY_DAY, PAIRS, LABELS, FEATURES, NODE_LIST, KINDS } table_kind;
@@ -52,6 +59,7 @@ static void check_names_survive(const dynemb_edges *edges, const char *file) {
                                (int32_t[]){DYNEMB_TEXT, DYNEMB_TEXT},
                                (const void *[]){names[0], names[1]}, count) == DYNEMB_OK);
     require(dynemb_edges_create(NULL, &again) == DYNEMB_OK);
+    again->form.ids = IDS_TEXT;
     require(dynemb_edges_read(again, path, NULL) == DYNEMB_OK && again->count == count);
     for (int64_t i = 0; i < count; i++) {
         require(strcmp(names[0][i], nodes_name(again->nodes, again->rows[i].source)) == 0);
@@ -85,8 +93,19 @@ static dynemb_status read_as(table_kind kind, dynemb_edges *edges, const char *p
                                : dynemb_edges_read(edges, path, options);
 }
 
+/* A matrix has as many nodes as it declares, which would only test the fuzzer's patience. */
+static bool may_declare_many_nodes(const uint8_t *data, size_t size) {
+    bool has_banner = false;
+    int32_t digits = 0;
+    for (size_t i = 0; i < size && digits < 5; i++) {
+        has_banner |= i + 4 < size && strncasecmp((const char *)data + i, "xmark", 5) == 0;
+        digits = has_banner && data[i] >= '0' && data[i] <= '9' ? digits + 1 : 0;
+    }
+    return digits == 5;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (size == 0) {
+    if (size == 0 || may_declare_many_nodes(data, size)) {
         return 0;
     }
     char path[PATH_SIZE];

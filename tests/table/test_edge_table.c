@@ -41,7 +41,7 @@ static const example accepted[] = {
     {"WEIGHT;Timestamp;To;From;note\n2;5;b;a;x\n1,5;7;c;b\n", TIMED, ""},
     {"FromNodeId ToNodeId ts w\na b 5 2\nb c 7 1.5\n", TIMED, ""},
     {",src,dst,time,weight\n0,a,b,5,2\n1,b,c,7,1.5\n", TIMED, ""},
-    {"user,item,time,weight\na,b,5,2\nb,c,7,1.5\n", TIMED, ""},
+    {"user,friend,time,weight\na,b,5,2\nb,c,7,1.5\n", TIMED, ""},
     {"Mail, by week\nExported 2024-01-31,\n\nsource,target\na,b\nb,c\n", PAIRS, "header=yes"},
     {"Mail by week,,,\n,,,\nsrc,dst,time,weight\na,b,5,2\nb,c,7,1.5\n", TIMED, ""},
     {"source,target\na,b\n\xef\xbb\xbfsource,target\nb,c\n", PAIRS, ""},
@@ -77,9 +77,7 @@ static const example refused[] = {
      "as `columns=source,target,time`",
      ""},
     {"source,target,created_at\na,b,1\n",
-     "is it 'created_at'? Pick it with `time`, or give "
-     "`columns=source,target`",
-     ""},
+     "give `time=created_at` if that is it, or `columns=source,target`", ""},
     {"src,dst,date,time\na,b,2024-01-31,09:30\n", "both 'date' and 'time' could be the time", ""},
     {"target,date,weight\na,5,1\n", "names no source column", ""},
     {"src,dst,ts\na,b,1\n", "has no heading 'when' for `time`", "time=when"},
@@ -87,7 +85,7 @@ static const example refused[] = {
     {"gene_a,gene_b\nTP53,MDM2\n", "may be a header", ""},
     {"a,b\nfrom,to\nb,c\n", "line 2: 'from,to' looks like a header, but line 1", ""},
     {"a,b\nb,c,d\n", "line 2: 'b,c,d' has 3 cells, but line 1 has 2", ""},
-    {"a|b\n", "'a|b' has only one cell; separate the cells", ""},
+    {"a+b\n", "'a+b' has only one cell; separate the cells", ""},
     {"src,dst,time\n\"a\nb\",c,1\n\nb,,2\n", "line 5: 'b,,2' has no target in column 2", ""},
     {"src,dst\na,b\n\"c,d\ne,f\n", "line 3: a quote in", ""},
     {"src,dst\na,b\n\"c\"x,d\n", "line 3: text follows a closing quote", ""},
@@ -102,7 +100,7 @@ static const example refused[] = {
     {"src,dst,date\na,b,03/04/2021\n", "its day or its month first; give `date_order=dmy`", ""},
     {"src,dst,date\na,b,31/01/2024\nb,c,01/31/2024\n", "line 3: the date '01/31/2024' cannot", ""},
     {"src,dst,date\na,b,2023-02-29\n", "'2023-02-29' is not a valid date", ""},
-    {"src,dst,date\na,b,1/2/24\n", "with a four-digit year", ""},
+    {"src,dst,date\na,b,1/2/24\n", "`time_format=%m/%d/%y` or `time_format=%d/%m/%y`", ""},
     {"src,dst,date\na,b,2024-01-31\nb,c,5\n", "line 3: the time '5' is not a valid date", ""},
     {"src,dst,date\na,b,5\nb,c,2024-01-31\n", "line 3: the time '2024-01-31' is not a number", ""},
     {"src,dst,w\na,b,\x1b[2J\n", "'?[2J'", ""},
@@ -112,6 +110,10 @@ static const example misused[] = {
     {"a,b\n", "'colour' is repeated or is not a role", "columns=source,target,colour"},
     {"a,b\n", "name a source, a target", "columns=source,time"},
     {"p,q\na,b\n", "picks a column that has another role", "source=p target=p"},
+    {"a,b\n", "`encoding=runes` is unknown", "encoding=runes"},
+    {"a,b\n", "cannot hold a quote", "separator=\""},
+    {"src,dst,time\na,b,01-31\n", "with a year", "time_format=%m-%d"},
+    {"src,dst,time\na,b,2024-05\n", "neither weeks", "time_format=%Y-%W"},
 };
 
 static dynemb_status read_example(dynemb_edges *edges, example given) {

@@ -46,8 +46,11 @@ static const struct {
     {WEIGHT, DYNEMB_TEXT, amounts, DYNEMB_OK, ROWS_UNTIMED, "a>3*1234 007>4*0.5"},
     {TIME, DYNEMB_TEXT, doubtful_dates, DYNEMB_BAD_DATA, 0, "at index 0: the date '01/02/1970'"},
     {SNAPSHOT, DYNEMB_DOUBLE, halves, DYNEMB_BAD_DATA, 0, "at index 1: the snapshot '4.5'"},
-    {WEIGHT, DYNEMB_DATE, halves, DYNEMB_BAD_ARGUMENT, 0, "weight column cannot have the type"},
-    {TIME, DYNEMB_TEXT, gaps, DYNEMB_BAD_ARGUMENT, 0, "index 1 is NULL"},
+    {WEIGHT, DYNEMB_DATE, halves, DYNEMB_BAD_DATA, 0, "is not a number"},
+    {WEIGHT, 9, halves, DYNEMB_BAD_ARGUMENT, 0, "weight column cannot have the type"},
+    {1, DYNEMB_DOUBLE, halves, DYNEMB_BAD_DATA, 0, "at index 1: the target 4.5 is not an exact"},
+    {1, DYNEMB_TEXT, gaps, DYNEMB_BAD_DATA, 0, "at index 1: the target is missing"},
+    {TIME, DYNEMB_TEXT, gaps, DYNEMB_BAD_DATA, 0, "at index 1: the time is missing"},
     {0, DYNEMB_TEXT, NULL, DYNEMB_BAD_ARGUMENT, 0, "source column is NULL"},
 };
 
@@ -70,12 +73,34 @@ START_TEST(columns_are_read_as_cells_are) {
 }
 END_TEST
 
+START_TEST(a_frame_is_read_by_its_headers) {
+    const char *const *headers = TEXTS("user", "note", "item", "date", "time");
+    const int32_t types[] = {DYNEMB_INT64, 0, DYNEMB_DOUBLE, DYNEMB_DATE, DYNEMB_TEXT};
+    const void *columns[] = {wholes, NULL, (double[]){NAN, 4}, (double[]){0, 86400},
+                             TEXTS("9:00", "00:01:00+01:00")};
+    dynemb_options *options = options_from("source=user target=item time=date,time missing=skip");
+    dynemb_edges *edges = new_edges("");
+    int32_t roles[5];
+    assert_ok(dynemb_edges_column_roles(edges, options, 5, headers, 0, roles));
+    ck_assert_int_eq(memcmp(roles, ((int32_t[]){0, -1, 1, TIME, TIME}), sizeof roles), 0);
+    assert_fails(dynemb_edges_add_frame(edges, options, 5, headers, types, columns, 2),
+                 DYNEMB_BAD_DATA, "'4' is both a source and a target");
+    assert_ok(dynemb_options_set(options, "bipartite", "false"));
+    assert_ok(dynemb_edges_add_frame(edges, options, 5, headers, types, columns, 2));
+    ck_assert_str_eq(show_rows(edges), "4>4@82860");
+    ck_assert(dynemb_edges_skipped(edges) == 1 && edges->offsets[0] == 60);
+    dynemb_edges_free(edges);
+    dynemb_options_free(options);
+}
+END_TEST
+
 START_TEST(misuse_is_refused) {
     const int32_t types[5] = {DYNEMB_INT64, DYNEMB_INT64, DYNEMB_INT64, DYNEMB_INT64};
     const void *columns[5] = {wholes, wholes, wholes, wholes};
     dynemb_edges *edges = new_edges("");
     assert_fails(dynemb_edges_add_columns(edges, NULL, 2, types, columns), DYNEMB_BAD_ARGUMENT,
                  "not both");
+    columns[SNAPSHOT] = NULL;
     assert_fails(dynemb_edges_add_columns(edges, NULL, -1, types, columns), DYNEMB_BAD_ARGUMENT,
                  "negative");
     assert_fails(dynemb_edges_add_columns(edges, NULL, 2, NULL, columns), DYNEMB_BAD_ARGUMENT,
@@ -87,5 +112,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, columns_are_found_as_in_a_file);
     tcase_add_loop_test(tests, columns_are_read_as_cells_are, 0, COUNT_OF(frames));
+    tcase_add_test(tests, a_frame_is_read_by_its_headers);
     tcase_add_test(tests, misuse_is_refused);
 }

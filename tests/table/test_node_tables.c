@@ -17,7 +17,7 @@ static const char *const feature_forms[] = {
 static const example bad_features[] = {
     {"node,x\na,about 5\n", "line 2: the feature 'about 5' is not a number"},
     {"node,x,note\na,1,good\n", "column 3"},
-    {"a,1,2\nb,3\n", "line 2: the feature ''"},
+    {"a,1,2\nb,3\n", "line 2: the feature in column 3 is missing"},
     {"a,1\nb,2,3\n", "has 3 cells"},
     {"a,1e39\n", "not a finite number"},
     {"a,1\na,2\n", "line 2: the node 'a' has features already"},
@@ -25,6 +25,8 @@ static const example bad_features[] = {
     {"a\nb\n", "only one cell"},
     {"node,side\na,source\n", "has no numbers"},
     {"node,x\n", "has no rows"},
+    {"node,date,x\na,2024-03-01,1\n", "give later values to update"},
+    {"node,snapshot,x\na,1,1\na,2,1\n", "give later values to update"},
 };
 
 static const float *features_of(const dynemb_edges *edges, int32_t side, const char *name) {
@@ -62,6 +64,43 @@ START_TEST(features_find_their_side) {
     ck_assert_float_eq(*features_of(edges, DYNEMB_TARGET_SIDE, "film"), 4);
     ck_assert_float_eq(*features_of(edges, DYNEMB_TARGET_SIDE, "1"), 5);
     ck_assert_float_eq(*features_of(edges, DYNEMB_SOURCE_SIDE, "1"), 6);
+    dynemb_edges_free(edges);
+}
+END_TEST
+
+START_TEST(new_nodes_take_the_side_of_their_table) {
+    dynemb_edges *edges = new_edges("bipartite=true");
+    assert_ok(dynemb_edges_read(edges, save("user_id,movie\n1,1\n2,7\n"), NULL));
+    assert_fails(dynemb_edges_read_features(edges, save("2 1\n7 1\n8 1\n")), DYNEMB_BAD_DATA,
+                 "line 3: '8' is in none of these rows");
+    assert_fails(dynemb_edges_read_features(edges, save("user,x\n2.0,1\n")), DYNEMB_BAD_DATA,
+                 "`ids=integers`");
+    assert_ok(dynemb_edges_read_features(edges, save("7 1\n8 2\n")));
+    assert_ok(dynemb_edges_read_features(edges, save("MovieID,x\n1,3\n")));
+    assert_ok(dynemb_edges_read_features(edges, save(",user,x\n0,1,4\n1,9,5\n")));
+    ck_assert_float_eq(*features_of(edges, DYNEMB_TARGET_SIDE, "8"), 2);
+    ck_assert_float_eq(*features_of(edges, DYNEMB_TARGET_SIDE, "1"), 3);
+    ck_assert_float_eq(*features_of(edges, DYNEMB_SOURCE_SIDE, "1"), 4);
+    ck_assert_float_eq(*features_of(edges, DYNEMB_SOURCE_SIDE, "9"), 5);
+    dynemb_edges_free(edges);
+}
+END_TEST
+
+START_TEST(a_frame_of_features_is_read_as_its_file_is) {
+    const int32_t types[] = {DYNEMB_INT64, DYNEMB_DOUBLE, DYNEMB_DOUBLE, DYNEMB_TEXT};
+    const void *columns[] = {(int64_t[]){0}, (double[]){101}, (double[]){30}, (char *[]){"2,5"}};
+    dynemb_edges *edges = new_edges("");
+    assert_ok(dynemb_edges_read_features(edges, save("node,size,age\n1,2,3\n")));
+    assert_fails(dynemb_edges_add_feature_frame(edges, -1, 4,
+                                                (const char *[]){"", "node_id", "age", "cost"},
+                                                types, columns, 1),
+                 DYNEMB_BAD_DATA, "no column 'size', which earlier ones had");
+    assert_ok(dynemb_edges_add_feature_frame(
+        edges, -1, 4, (const char *[]){"", "node_id", "age", "Size"}, types, columns, 1));
+    ck_assert(features_of(edges, 0, "101")[0] == 2.5F && features_of(edges, 0, "101")[1] == 30);
+    assert_ok(dynemb_edges_add_feature_frame(edges, -1, 3, (const char *[]){"", "age", "size"},
+                                             types, columns, 1));
+    ck_assert(features_of(edges, 0, "0")[0] == 30 && features_of(edges, 0, "0")[1] == 101);
     dynemb_edges_free(edges);
 }
 END_TEST
@@ -186,6 +225,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, features_are_read_in_each_form, 0, COUNT_OF(feature_forms));
     tcase_add_loop_test(tests, bad_features_are_refused_whole, 0, COUNT_OF(bad_features));
     tcase_add_test(tests, features_find_their_side);
+    tcase_add_test(tests, new_nodes_take_the_side_of_their_table);
+    tcase_add_test(tests, a_frame_of_features_is_read_as_its_file_is);
     tcase_add_loop_test(tests, labels_become_rows, 0, COUNT_OF(labels));
     tcase_add_loop_test(tests, bad_labels_are_refused_whole, 0, COUNT_OF(bad_labels));
     tcase_add_loop_test(tests, lists_give_distinct_rows, 0, COUNT_OF(lists));

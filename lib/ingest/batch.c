@@ -55,7 +55,7 @@ dynemb_status batch_open(row_batch *batch, const dynemb_edges *edges, const time
 }
 
 int32_t batch_even_steps(const row_batch *batch) {
-    enum { MOST_STEPS = 1024 };
+    enum { FEWEST_STEPS = 3, MOST_STEPS = 1024 };
     double times[MOST_STEPS]; /* ascending */
     int32_t count = 0;
     for (int64_t row = 0; row < batch->edges->count; row++) {
@@ -74,6 +74,9 @@ int32_t batch_even_steps(const row_batch *batch) {
         }
         memmove(times + place + 1, times + place, (size_t)(count++ - place) * sizeof *times);
         times[place] = ticks;
+    }
+    if (count < FEWEST_STEPS) {
+        return 0;
     }
     /* Months differ in length by up to a tenth. */
     double step = (batch->newest - batch->oldest) / (count - 1);

@@ -25,11 +25,11 @@ static double ticks_per_day(const timeline *line) {
 
 dynemb_status gaps_allowed(const timeline *line, const char *max_gap, double *longest) {
     double period = timeline_boundary(line, 1) - timeline_boundary(line, 0);
-    if (equal_ignoring_case(max_gap, "auto")) {
+    if (equal_ignoring_case(max_gap, "auto") && period > 0) {
         *longest = is_on_calendar(line)
                        ? fmax(CALENDAR_PERIODS * period, CALENDAR_DAYS * ticks_per_day(line))
                        : fmax(PLAIN_PERIODS * period, line->newest - line->oldest);
-    } else if (equal_ignoring_case(max_gap, "none")) {
+    } else if (equal_ignoring_case(max_gap, "auto") || equal_ignoring_case(max_gap, "none")) {
         *longest = INFINITY;
     } else if (!timeline_parse_span(line, max_gap, longest)) {
         return fail(DYNEMB_BAD_OPTION, "`max_gap` must be auto, none, or %s; it is '%s'",
@@ -39,6 +39,10 @@ dynemb_status gaps_allowed(const timeline *line, const char *max_gap, double *lo
     return DYNEMB_OK;
 }
 
+static double rounded(double length) {
+    return length < 10 ? length : round(length);
+}
+
 dynemb_status gaps_refuse(const timeline *line, double from, double to, double longest) {
     char before[DATE_TEXT_SIZE];
     char after[DATE_TEXT_SIZE];
@@ -46,8 +50,8 @@ dynemb_status gaps_refuse(const timeline *line, double from, double to, double l
     char allowed[NUMBER_TEXT_SIZE];
     bool in_days = is_on_calendar(line);
     double unit = in_days ? ticks_per_day(line) : 1;
-    number_format_double(jump, round(100 * ((to - from) / unit)) / 100);
-    number_format_double(allowed, round(100 * (longest / unit)) / 100);
+    number_format_double(jump, rounded((to - from) / unit));
+    number_format_double(allowed, rounded(longest / unit));
     return fail(DYNEMB_BAD_DATA,
                 "time jumps from %s to %s, by %s%s, and `max_gap` allows %s; %s or, if the gap is "
                 "real, pass `max_gap=none`",

@@ -100,7 +100,9 @@ static dynemb_status find_overlap(const intake *job, row_list old, memory_pool *
     comparison found = {.is_again = is_late};
     compare_rows(job, old, read, claimed, &found);
     bool is_resent = found.again >= read.count && found.again >= FEWEST_RESENT;
-    if (found.again == 0 || (found.unseen > 0 && !is_resent)) {
+    /* Nor is one repeat at an exact time, from a caller who says that there may be some. */
+    bool is_expected = job->options->late == LATE_DROP && !timeline_is_coarse(&job->past->time);
+    if (found.again == 0 || (found.unseen > 0 && !is_resent && !is_expected)) {
         memset(is_late, 0, (size_t)old.count * sizeof *is_late);
     } else if (job->options->late == LATE_ERROR) {
         return refuse_late(job, &old.rows[found.first_again],

@@ -1,5 +1,6 @@
 /* A model as an archive. Each part stores and restores itself. */
 #include "embedding/encoders.h"
+#include "ingest/gaps.h"
 #include "model/model.h"
 
 void model_store(const dynemb_model *model, archive *store) {
@@ -19,6 +20,10 @@ dynemb_status model_restore(archive *store, dynemb_model **model) {
         return store->status == DYNEMB_OK ? DYNEMB_NO_MEMORY : store->status;
     }
     made->sequence = sequence_restore(store);
+    if (store->status == DYNEMB_OK) {
+        dynemb_status status = gaps_allowed(&made->sequence->time, options.max_gap, &(double){0});
+        archive_require(store, status == DYNEMB_OK, "option.max_gap");
+    }
     if (store->status == DYNEMB_OK && encoder_for(&options) != NULL) {
         made->embedding = embedding_restore(store, made->sequence, &options);
     }

@@ -223,7 +223,7 @@ static dynemb_status cut_into_parts(timeline *line, int32_t parts, double start,
     line->parts_end = line->newest;
     line->origin = isfinite(start) ? start : line->oldest;
     line->length.ticks = ((isfinite(until) ? until : line->newest) - line->origin) / parts;
-    if (steps > 1 && steps % parts == 0 && !isfinite(start) && !isfinite(until)) {
+    if (steps > 0 && steps % parts == 0 && !isfinite(start) && !isfinite(until)) {
         /* Each time stands in the middle of a step, so that later steps go on in the same rhythm.
          */
         double step = (line->newest - line->oldest) / (steps - 1);
@@ -333,6 +333,10 @@ static double grain_start(const timeline *line, int32_t grain, double ticks, int
     double seconds = grain == GRAIN_DAY ? SECONDS_PER_DAY : 3600;
     double size = grain == GRAIN_TICK ? 1 : seconds * timeline_ticks_per_second(line);
     return (floor(ticks / size) + later) * size;
+}
+
+bool timeline_is_coarse(const timeline *line) {
+    return (line->grains & ~(1U << GRAIN_TICK)) != 0;
 }
 
 void timeline_include(timeline *line, double ticks) {

@@ -83,6 +83,9 @@ double timeline_boundary(const timeline *line, int64_t period);
 /* The time that stands for all of a period: its start, within the times read. */
 double timeline_first_time(const timeline *line, int64_t period);
 
+/* Whether all rows lie on whole hours, days, months or periods, so that many share each time. */
+bool timeline_is_coarse(const timeline *line);
+
 /* Records that a row was read. */
 void timeline_include(timeline *line, double ticks);
 

@@ -102,9 +102,9 @@ START_TEST(a_refused_update_changes_nothing) {
                  "window=3");
     assert_fails(try_update(model, stream_rows(40, 50), "every=5").status, DYNEMB_BAD_OPTION,
                  "as the fit did");
-    assert_fails(try_update(model, stream_rows(40, 50), "memory_limit=1").status, DYNEMB_OVER_LIMIT,
-                 "memory_limit");
-    assert_fails(try_update(model, stream_rows(40000, 40001), "").status, DYNEMB_BAD_DATA, "empty");
+    assert_fails(try_update(model, stream_rows(40, 50), "memory_limit=1 until=50").status,
+                 DYNEMB_OVER_LIMIT, "memory_limit");
+    assert_fails(try_update(model, stream_rows(40000, 40001), "").status, DYNEMB_BAD_DATA, "jumps");
     ck_assert(are_same(model, before));
     dynemb_model_free(model);
     dynemb_model_free(before);
@@ -243,7 +243,7 @@ START_TEST(one_more_tick_hardly_moves_an_rnne_vector) {
     dynemb_model *model = fit_stream(RNNE);
     int32_t count = node_count(model);
     float *before = vectors_of(model);
-    update(model, stream_rows(40, 41), "");
+    update(model, stream_rows(40, 41), "refresh=true");
     float *after = vectors_of(model);
     for (int32_t row = 0; row < count; row++) {
         ck_assert(!(cosine(vector_at(model, before, row), vector_at(model, after, row)) < 0.95));

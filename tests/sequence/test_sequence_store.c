@@ -14,7 +14,8 @@ static void assert_same_contents(const dynemb_sequence *left, const dynemb_seque
         archive_tensor tensor = a.tensors[i];
         size_t size = (size_t)(tensor.rows * tensor.width) * tensor_type_size(tensor.type);
         ck_assert_int_eq(tensor.rows, b.tensors[i].rows);
-        ck_assert_msg(memcmp(tensor.data, b.tensors[i].data, size) == 0, "%s", tensor.name);
+        ck_assert_msg(size == 0 || memcmp(tensor.data, b.tensors[i].data, size) == 0, "%s",
+                      tensor.name);
     }
     archive_release(&a);
     archive_release(&b);
@@ -30,6 +31,7 @@ static const struct {
      "c d @2024-04-01"},
     {"a b @0; b c @10", "snapshots=3", "b c @10; a b @0", "a c @12"},
     {"a b #0; a b #1 =4", "totals=true", "a b #1 =4; a b #0", "a b #2 =9"},
+    {"a b #0; b a #1; a b #1", "directed=true", "a b #1; b a #1; a b #0", "b a #2"},
     {"1 1 #0; 2 1 #1", "bipartite=true", "2 1 #1; 1 1 #0", "1 2 #2"},
 };
 
@@ -44,9 +46,11 @@ END_TEST
 
 START_TEST(a_restored_sequence_goes_on_alike) {
     dynemb_sequence *sequence = cut(streams[_i].rows, streams[_i].settings);
+    dynemb_sequence *lender = cut(streams[_i].rows, streams[_i].settings);
     keep_only(&sequence, 1, sequence->count);
+    keep_only(&lender, 1, lender->count);
     archive store = {0};
-    sequence_store(sequence, &store);
+    sequence_store(lender, &store);
     dynemb_sequence *restored = sequence_restore(&store);
     assert_ok(store.status);
     archive_release(&store);
@@ -56,6 +60,7 @@ START_TEST(a_restored_sequence_goes_on_alike) {
     assert_same_contents(sequence, restored);
     dynemb_sequence_free(sequence);
     dynemb_sequence_free(restored);
+    dynemb_sequence_free(lender);
 }
 END_TEST
 
@@ -86,17 +91,26 @@ static const struct {
     {"sequence.tallies", NULL, 0, -1},
     {"sequence.tallies", NULL, 1, 9},
     {"sequence.dropped", NULL, 2, 1},
-    {"sequence.edge_counts", NULL, 0, 9e18},
-    {"sequence.edge_counts", NULL, 0, -1},
-    {"sequence.edge_counts", NULL, 2, 0},
-    {"sequence.edges", NULL, 0, -1},
-    {"sequence.edges", NULL, 1, 0},
-    {"sequence.edges", NULL, 1, 1},
-    {"sequence.edges", NULL, 1, 4},
-    {"sequence.edges", NULL, 2, 0},
-    {"sequence.weights", NULL, 0, 0},
-    {"sequence.weights", NULL, 0, INFINITY},
-    {"sequence.weights", NULL, 0, NAN},
+    {"snapshot.has_edges", NULL, 1, 1},
+    {"snapshot.0.nodes", NULL, 0, -1},
+    {"snapshot.0.nodes", NULL, 1, 0},
+    {"snapshot.0.nodes", NULL, 2, 3},
+    {"snapshot.0.offsets", NULL, 0, 1},
+    {"snapshot.0.offsets", NULL, 1, 0},
+    {"snapshot.0.offsets", NULL, 2, 9e18},
+    {"snapshot.0.neighbours", NULL, 0, -1},
+    {"snapshot.0.neighbours", NULL, 0, 0},
+    {"snapshot.0.neighbours", NULL, 0, 1},
+    {"snapshot.0.neighbours", NULL, 3, 0},
+    {"snapshot.2.nodes", NULL, 1, 1},
+    {"snapshot.0.weights", NULL, 0, 0},
+    {"snapshot.0.weights", NULL, 0, INFINITY},
+    {"snapshot.0.weights", NULL, 0, NAN},
+    {"sequence.nodes", "3", 0, 0},
+    {"sequence.directed", "1", 0, 0},
+    {"time.periods", "4", 0, 0},
+    {"time.elapsed", "0", 0, 0},
+    {"time.now", "0", 0, 0},
     {"sequence.first", "-1", 0, 0},
     {"sequence.first", "1000000000", 0, 0},
     {"sequence.elapsed", "0", 0, 0},
@@ -110,8 +124,11 @@ static const struct {
     {"time.length_unit", "7", 0, 0},
     {"time.oldest", "9e9", 0, 0},
     {"time.grains", "32", 0, 0},
-    {"ledger.newest_rows", NULL, 0, 4},
-    {"ledger.removed_nodes", "-1", 0, 0},
+    {"log.rows", NULL, 0, 4},
+    {"log.rows", NULL, 1, 0},
+    {"log.rows", NULL, 2, -1},
+    {"log.built", "4", 0, 0},
+    {"batches.removed_nodes", "-1", 0, 0},
 };
 
 static void set_element(archive *store, archive_tensor *tensor, int64_t at, double value) {

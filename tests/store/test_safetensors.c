@@ -70,7 +70,7 @@ static file_image edited_file(const char *before, const char *after) {
 
 START_TEST(bytes_follow_the_documented_layout) {
     static const char header[] =
-        "\",\"dynemb.format\":\"1\",\"note\":\"a, b: {c}\"},"
+        "\",\"dynemb.format\":\"2\",\"note\":\"a, b: {c}\"},"
         "\"table\":{\"dtype\":\"I64\",\"shape\":[2,2],\"data_offsets\":[0,32]},"
         "\"empty\":{\"dtype\":\"F64\",\"shape\":[5,0],\"data_offsets\":[32,32]},"
         "\"floats\":{\"dtype\":\"F32\",\"shape\":[1,3],\"data_offsets\":[32,44]},"
@@ -126,8 +126,8 @@ END_TEST
 static const struct {
     const char *before, *after, *message;
 } edits[] = {
-    {"format\":\"1", "format\":\"2", "format 2, from a newer release"},
-    {"format\":\"1", "format\":\"0", "no format version"},
+    {"format\":\"2", "format\":\"3", "format 3, from a newer release"},
+    {"format\":\"2", "format\":\"0", "no format version"},
     {"__metadata__", "__something_", "another program"},
     {"\"note\":", "\"note\":\"\",\"note\":", "'note' twice"},
     {"a, b", "a\\nb", "'note'"},

@@ -4,6 +4,7 @@
 
 #define OPEN "a b @0; b c @13", "every=10"
 #define CLOSED "a b @0; b c @13", "every=10 until=20"
+#define DAYS "a b @2024-01-01; b c @2024-01-09", "every=1w"
 #define NUMBERED "a b #7; b c #8", ""
 #define FILES "a b|b c", ""
 #define TOTALS "a b =2|a b =5", "totals=true"
@@ -16,10 +17,19 @@ static const struct {
     {OPEN, "b c @19; c d @41", "every=10", "a-b|b-c=2|||c-d", 2},
     {OPEN, "c b @13; b c @13 =2; b d @13", "", "a-b|b-c=4 b-d", 3},
     {OPEN, "a c @5; a d @12; b c @13; c d @20", "late=merge", "a-b a-c|a-d b-c=2|c-d", 4},
-    {OPEN, "a c @5; a x @12; b c @13; c d @20", "late=drop", "a-b|b-c|c-d", 1},
+    {OPEN, "a x @5; a c @12; b c @13; c d @20", "late=drop", "a-b|a-c b-c|c-d", 2},
     {OPEN, "a c @-50", "late=merge", "a-b a-c|b-c", 1},
     {OPEN, "a c @5; c d @20; d e @30", "start=14 until=30", "a-b|b-c|c-d", 1},
     {OPEN, "", "", "a-b|b-c", 0},
+    {OPEN, "a c @12", "", "a-b|a-c b-c", 1},
+    {OPEN, "b c @13; a c @13", "", "a-b|a-c b-c=2", 2},
+    {OPEN, "b c @13; c d @14", "batch=new", "a-b|b-c=2 c-d", 2},
+    {OPEN, "b c @13; b c @13; c d @14", "late=drop", "a-b|b-c=2 c-d", 2},
+    {DAYS, "b c @2024-01-09; a c @2024-01-09", "late=drop", "a-b|a-c b-c=2", 2},
+    {OPEN, "c d @43", "max_gap=30", "a-b|b-c|||c-d", 1},
+    {"a b @1; a b @2; a b @3", "snapshots=3", "b c @4; c d @5", "", "a-b|a-b|a-b|b-c|c-d", 2},
+    {"a b @2021-01-01; a b @2022-01-01; a b @2023-01-01", "snapshots=3",
+     "b c @2024-01-01; c d @2025-01-01", "", "a-b|a-b|a-b|b-c|c-d", 2},
     {CLOSED, "c d @20", "", "a-b|b-c|c-d", 1},
     {"a b @0; b c @10", "snapshots=2", "c d @11; d e @15", "", "a-b|b-c|c-d|d-e", 2},
     {"a b @2024-01-31; b c @2024-02-01", "every=1mo time_unit=ms", "c d @1709251200000", "",
@@ -56,7 +66,6 @@ static const struct {
     const char *words;
 } refusals[] = {
     {OPEN, "c d @20; a c @9", "", DYNEMB_BAD_DATA, "'a', 'c' at 9 is late: its snapshot is closed"},
-    {OPEN, "a c @12", "", DYNEMB_BAD_DATA, "newer rows have been read (the newest is at 13)"},
     {OPEN, "b c @13; c d @14", "", DYNEMB_BAD_DATA, "it repeats one"},
     {CLOSED, "c d @19", "", DYNEMB_BAD_DATA, "`late=merge` or `late=drop`"},
     {NUMBERED, "c d #8", "", DYNEMB_BAD_DATA, "at snapshot 8 is late"},
@@ -71,8 +80,12 @@ static const struct {
     {FILES, "b c|c d", "", DYNEMB_BAD_DATA, "may be a retry"},
     {NUMBERED, "b c", "", DYNEMB_BAD_DATA, "`snapshot=9`"},
 
-    {OPEN, "c d @13000", "", DYNEMB_BAD_DATA, "nine in ten"},
-    {OPEN, "c d @1e308", "", DYNEMB_BAD_DATA, "nine in ten"},
+    {OPEN, "c d @13000", "", DYNEMB_BAD_DATA, "jumps from 13 to 13000"},
+    {OPEN, "c d @1e308", "max_gap=none", DYNEMB_OVER_LIMIT, "snapshots are more"},
+    {OPEN, "c d @44", "max_gap=30", DYNEMB_BAD_DATA, "`max_gap` allows 30"},
+    {OPEN, "c d @14", "max_gap=soon", DYNEMB_BAD_OPTION, "auto, none, or a length"},
+    {DAYS, "a c @2024-01-10; c d @2025-01-10", "", DYNEMB_BAD_DATA, "by 366 days"},
+    {OPEN, "c d @20", "directed=true", DYNEMB_BAD_OPTION, "`directed` differs"},
     {"a b @1704067200; b c @1704153600", "every=1d", "c d @1704240000000", "", DYNEMB_BAD_DATA,
      "milliseconds"},
     {"a b #202403; a b #202404; a b #202405; a b #202406; a b #202407; a b #202408; a b #202409;"
@@ -132,7 +145,7 @@ END_TEST
 START_TEST(a_period_fills_and_closes) {
     dynemb_sequence *sequence = cut(OPEN);
     ck_assert_int_eq(advance(&sequence, "c d @13", "").first_changed, 1);
-    assert_refused(&sequence, "b c @13; a d @13", "", DYNEMB_BAD_DATA, "repeats");
+    assert_refused(&sequence, "b c @13; c d @13; a d @14", "", DYNEMB_BAD_DATA, "repeats");
     advance(&sequence, "b c @15", "");
     ck_assert_double_eq_tol(sequence->elapsed, 0.6, 1e-12);
     advance(&sequence, "c d @15", "");
@@ -143,8 +156,66 @@ START_TEST(a_period_fills_and_closes) {
     append_report report = advance(&sequence, "c d @15", "until=20");
     ck_assert(report.changed && report.rows_added == 0 && report.first_changed == 2);
     ck_assert(sequence->elapsed == 1);
-    ck_assert(!advance(&sequence, NULL, "until=90").changed);
+    advance(&sequence, NULL, "until=90");
+    ck_assert(sequence->time.now == 90 && !advance(&sequence, NULL, "until=9000").changed);
     assert_edges(sequence, "a-b|b-c=2 c-d=2");
+    dynemb_sequence_free(sequence);
+}
+END_TEST
+
+START_TEST(an_id_settles_whether_a_batch_is_a_retry) {
+    dynemb_sequence *sequence = cut("a b @0; b c @13", "every=10 batch=first");
+    ck_assert(advance(&sequence, "c d @14", "batch=first").already_applied);
+    ck_assert_int_eq(advance(&sequence, "c d @14", "batch=second").rows_added, 1);
+    ck_assert_int_eq(advance(&sequence, "c d @14", "batch=third").rows_added, 1);
+    remove_named(&sequence, "a");
+    ck_assert(advance(&sequence, "c d @14", "batch=second").already_applied);
+    assert_edges(sequence, "|b-c c-d=2");
+    dynemb_sequence_free(sequence);
+}
+END_TEST
+
+/* As a day's export is, when it is taken again in the evening. */
+START_TEST(a_stretch_sent_again_with_more_rows_is_an_overlap) {
+    char rows[512] = "";
+    dynemb_sequence *sequence = cut(DAYS);
+    for (int32_t i = 0, used = 0; i < 9; i++) {
+        if (i == 8) {
+            advance(&sequence, rows, "");
+        }
+        used += snprintf(rows + used, sizeof rows - (size_t)used, "a n%d @2024-01-10;", i);
+    }
+    assert_refused(&sequence, rows, "", DYNEMB_BAD_DATA, "overlap");
+    ck_assert_int_eq(advance(&sequence, rows, "late=drop").rows_added, 1);
+    dynemb_sequence_free(sequence);
+}
+END_TEST
+
+START_TEST(a_holiday_passes_and_a_stray_year_in_a_fit_does_not) {
+    dynemb_sequence *sequence = cut(DAYS);
+    advance(&sequence, "a c @2024-04-20", "");
+    advance(&sequence, "a c @2034-04-20", "max_gap=11y");
+    dynemb_sequence_free(sequence);
+    char rows[4096] = "a b @2025-01-20";
+    for (int32_t i = 0, used = (int32_t)strlen(rows); i < 120; i++) {
+        used += snprintf(rows + used, sizeof rows - (size_t)used, ";a b @2024-0%d-10", 1 + i % 3);
+    }
+    assert_fails(try_cut(rows, "every=1mo", &sequence), DYNEMB_BAD_DATA, "to 2025-01-20");
+    dynemb_sequence_free(cut(rows, "every=1mo max_gap=none"));
+}
+END_TEST
+
+START_TEST(a_directed_view_keeps_each_direction) {
+    dynemb_sequence *sequence =
+        cut("a b =2; b a; c c|a b =5; b a; b c", "directed=true totals=true");
+    assert_edges(sequence, "a-b=3|a-b=3 b-c");
+    remove_named(&sequence, "c");
+    growing_array rows = {0};
+    assert_ok(sequence_increases(sequence, NULL, 0, &rows));
+    const edge_row expected[] = {{0, 1, 0, 2}, {1, 0, 0, 1}, {0, 1, 1, 3}};
+    ck_assert_int_eq(rows.count, COUNT_OF(expected));
+    ck_assert_mem_eq(rows.data, expected, sizeof expected);
+    growing_release(&rows);
     dynemb_sequence_free(sequence);
 }
 END_TEST
@@ -273,6 +344,10 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, rows_are_refused, 0, COUNT_OF(refusals));
     tcase_add_loop_test(tests, a_retry_changes_nothing, 0, COUNT_OF(retries));
     tcase_add_test(tests, a_period_fills_and_closes);
+    tcase_add_test(tests, an_id_settles_whether_a_batch_is_a_retry);
+    tcase_add_test(tests, a_stretch_sent_again_with_more_rows_is_an_overlap);
+    tcase_add_test(tests, a_holiday_passes_and_a_stray_year_in_a_fit_does_not);
+    tcase_add_test(tests, a_directed_view_keeps_each_direction);
     tcase_add_test(tests, new_nodes_follow_the_old);
     tcase_add_test(tests, a_slice_forgets_later_snapshots);
     tcase_add_test(tests, a_long_stream_holds_a_bounded_state);

@@ -502,7 +502,8 @@ dynemb_status dynemb_write_check(const char *path, int32_t form);
 typedef struct dynemb_report dynemb_report;
 
 /* Measures a model on the option `task` (docs/evaluation.md). "forecast" is a backtest: for each
- * snapshot from the third on, it fits the earlier ones alone and predicts that one. `labels`, as
+ * snapshot from the third on, it fits the earlier ones alone and predicts that one. "next" ranks
+ * the last events one by one, and gives only means. `labels`, as
  * from dynemb_edges_read_labels, are for "classify" and may otherwise be NULL.
  * Options: those of dynemb_fit, and the group "evaluation".
  * Errors: DYNEMB_BAD_DATA if nothing can be judged.

@@ -2,7 +2,7 @@
 
 #include "base/integers.h"
 #include "embedding/encoders.h"
-#include "evaluate/measures.h"
+#include "evaluate/baselines.h"
 
 #include <stdlib.h>
 
@@ -26,28 +26,65 @@ typedef struct {
 typedef struct {
     const dynemb_model *model;
     const dynemb_options *options;
+    const trial *test;
 } model_query;
+
+/* The model's rows for `count` nodes of the trial; NULL if the pool has failed. */
+static int32_t *model_rows(const trial *test, int64_t count, const int32_t *nodes,
+                           memory_pool *pool) {
+    int32_t *rows = pool_take(pool, count, sizeof *rows);
+    for (int64_t i = 0; rows != NULL && i < count; i++) {
+        rows[i] = trial_node(test, nodes[i]);
+    }
+    return rows;
+}
 
 static dynemb_status score_by_model(const void *context, pair_list pairs, double *scores) {
     const model_query *query = context;
-    return dynemb_model_score(query->model, query->options, pairs.count, pairs.sources,
-                              pairs.targets, scores);
+    memory_pool pool = {0};
+    int32_t *sources = model_rows(query->test, pairs.count, pairs.sources, &pool);
+    int32_t *targets = model_rows(query->test, pairs.count, pairs.targets, &pool);
+    dynemb_status status = pool.failed ? DYNEMB_NO_MEMORY
+                                       : dynemb_model_score(query->model, query->options,
+                                                            pairs.count, sources, targets, scores);
+    pool_release(&pool);
+    return status;
 }
 
-/* EdgeBank (Poursafaei et al., NeurIPS 2022): 1 for a pair that was ever linked, else 0. */
-static dynemb_status score_by_memory(const void *past, pair_list pairs, double *scores) {
-    for (int64_t i = 0; i < pairs.count; i++) {
-        scores[i] = snapshot_weight(past, pairs.sources[i], pairs.targets[i]) > 0;
+static dynemb_status list_by_model(const void *context, int64_t count, const int32_t *sources,
+                                   int32_t *lists) {
+    const model_query *query = context;
+    int64_t room = count * LIST_LENGTH;
+    int64_t found = 0;
+    memory_pool pool = {0};
+    int32_t *asked = model_rows(query->test, count, sources, &pool);
+    int32_t *owners = pool_take(&pool, room, sizeof *owners);
+    int32_t *targets = pool_take(&pool, room, sizeof *targets);
+    double *scores = pool_take(&pool, room, sizeof *scores);
+    dynemb_status status =
+        pool.failed ? DYNEMB_NO_MEMORY
+                    : dynemb_model_predict(query->model, query->options, LIST_LENGTH, count, asked,
+                                           0, NULL, owners, targets, scores, room, &found);
+    bool is_directed = query->test->view == DIRECTED_VIEW;
+    for (int64_t place = 0, next = 0; place < room && status == DYNEMB_OK; place++) {
+        bool has_more = next < found && owners[next] == asked[place / LIST_LENGTH];
+        lists[place] = !has_more ? -1 : is_directed ? receiving_half(targets[next]) : targets[next];
+        next += has_more;
     }
-    return DYNEMB_OK;
+    pool_release(&pool);
+    return status;
 }
 
 /* Every method meets the same pairs. */
 static dynemb_status judge_scores(const backtest *run, fold *step, const char *method,
-                                  pair_scorer scorer, const void *context) {
+                                  forecast_method forecast) {
     forecast_measures measures = {0};
     trial_draw(&step->test, step->random);
-    dynemb_status status = measure_forecast(&step->test, scorer, context, &measures);
+    dynemb_status status =
+        measure_forecast(&step->test, forecast.score, forecast.context, &measures);
+    if (status == DYNEMB_OK) {
+        status = measure_lists(&step->test, forecast, &measures);
+    }
     if (status == DYNEMB_OK) {
         dynemb_report *report = run->report;
         report_add(report, step->number, method, "auc", measures.auc);
@@ -55,6 +92,8 @@ static dynemb_status judge_scores(const backtest *run, fold *step, const char *m
         report_add(report, step->number, method, "new_auc", measures.new_auc);
         report_add(report, step->number, method, "historical_auc", measures.historical_auc);
         report_add(report, step->number, method, "mrr", measures.mrr);
+        report_add(report, step->number, method, "recall_at_10", measures.recall);
+        report_add(report, step->number, method, "ndcg_at_10", measures.ndcg);
     }
     return status;
 }
@@ -89,7 +128,9 @@ static dynemb_status judge_fit(backtest *run, fold *step, const char *method,
     dynemb_model *model = NULL;
     dynemb_status status = dynemb_fit(step->history, options, relay_progress, run, &model);
     if (status == DYNEMB_OK) {
-        status = judge_scores(run, step, method, score_by_model, &(model_query){model, options});
+        model_query query = {model, options, &step->test};
+        status = judge_scores(run, step, method,
+                              (forecast_method){score_by_model, list_by_model, &query});
     }
     if (status == DYNEMB_OK && dynemb_model_width(model) > 0) {
         status = judge_vectors(run, step, method, model);
@@ -98,14 +139,21 @@ static dynemb_status judge_fit(backtest *run, fold *step, const char *method,
     return status;
 }
 
-static dynemb_status judge_methods(backtest *run, fold *step) {
+static dynemb_status judge_methods(backtest *run, fold *step, int32_t t) {
     const char *model = encoder_name(run->options);
     dynemb_status status = judge_fit(run, step, model, run->options);
     if (status == DYNEMB_OK && run->options->model != MODEL_NONE) {
         status = judge_fit(run, step, "no_vectors", &run->without_vectors);
     }
     if (status == DYNEMB_OK) {
-        status = judge_scores(run, step, "edgebank", score_by_memory, &step->test.past);
+        status = judge_scores(run, step, "edgebank", edgebank_method(&step->test));
+    }
+    if (status == DYNEMB_OK) {
+        memory_pool pool = {0};
+        popularity popular = popularity_measure(&step->test, run->sequence, t, &pool);
+        status = pool.failed ? DYNEMB_NO_MEMORY
+                             : judge_scores(run, step, "popular", popularity_method(&popular));
+        pool_release(&pool);
     }
     return status;
 }
@@ -117,7 +165,7 @@ static dynemb_status judge_snapshot(backtest *run, int32_t t) {
     if (status == DYNEMB_OK && step.test.future.arcs > 0) {
         status = sequence_slice(run->sequence, 0, t, &step.history);
         if (status == DYNEMB_OK) {
-            status = judge_methods(run, &step);
+            status = judge_methods(run, &step, t);
         }
     }
     dynemb_sequence_free(step.history);

@@ -4,6 +4,8 @@
 #include "math/logistic.h"
 #include "math/ranking.h"
 
+#include <stdlib.h>
+
 enum { FEWEST_PAIRS = 3, PROBE_DRAWS = 3 };
 
 static double auc_if_enough(double *positives, int64_t positive_count, double *negatives,
@@ -69,7 +71,37 @@ dynemb_status measure_forecast(const trial *test, pair_scorer scorer, const void
     return status;
 }
 
+dynemb_status measure_lists(const trial *test, forecast_method method,
+                            forecast_measures *measures) {
+    pair_list listed = test->listed;
+    int32_t *lists = memory_zeroed(listed.count * LIST_LENGTH, sizeof *lists);
+    dynemb_status status = lists != NULL
+                               ? method.list(method.context, listed.count, listed.sources, lists)
+                               : DYNEMB_NO_MEMORY;
+    double recalls = 0;
+    double gains = 0;
+    for (int64_t i = 0; i < listed.count && status == DYNEMB_OK; i++) {
+        int32_t source = listed.sources[i];
+        int32_t links = snapshot_degree(&test->future, snapshot_find_row(&test->future, source));
+        double gain = 0;
+        double most_gain = 0;
+        for (int32_t place = 0; place < LIST_LENGTH; place++) {
+            bool is_hit =
+                snapshot_weight(&test->future, source, lists[i * LIST_LENGTH + place]) > 0;
+            recalls += (double)is_hit / links;
+            gain += is_hit / log2(2 + place);
+            most_gain += (place < links) / log2(2 + place);
+        }
+        gains += gain / most_gain;
+    }
+    measures->recall = recalls / (double)listed.count;
+    measures->ndcg = gains / (double)listed.count;
+    free(lists);
+    return status;
+}
+
 typedef struct {
+    const trial *test;
     const float *vectors;
     int32_t width;
     double *products; /* a row for each training pair */
@@ -79,8 +111,10 @@ typedef struct {
 } probe;
 
 static void multiply_ends(const probe *fit, pair_list pairs, int64_t pair, double *product) {
-    const float *source = fit->vectors + (int64_t)pairs.sources[pair] * fit->width;
-    const float *target = fit->vectors + (int64_t)pairs.targets[pair] * fit->width;
+    const float *source =
+        fit->vectors + (int64_t)trial_node(fit->test, pairs.sources[pair]) * fit->width;
+    const float *target =
+        fit->vectors + (int64_t)trial_node(fit->test, pairs.targets[pair]) * fit->width;
     for (int32_t j = 0; j < fit->width; j++) {
         product[j] = (double)source[j] * target[j];
     }
@@ -125,7 +159,7 @@ dynemb_status measure_probe(trial *test, const float *vectors, int32_t width, ra
                             double *auc) {
     enum { MOST_TRAINED = 2 * (MOST_PAIRS / 5) };
     memory_pool pool = {0};
-    probe fit = {.vectors = vectors, .width = width};
+    probe fit = {.test = test, .vectors = vectors, .width = width};
     fit.products = pool_take(&pool, (int64_t)MOST_TRAINED * width, sizeof(double));
     fit.labels = pool_take(&pool, MOST_TRAINED, sizeof *fit.labels);
     fit.coefficients = pool_take(&pool, width + 1, sizeof(double));

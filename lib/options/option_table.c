@@ -131,7 +131,7 @@ const option_definition option_definitions[] = {
     {NUMBER(false_alarms, 0, 0.5), "drift", "0.005",
      "The share of unchanged nodes that may be flagged."},
 
-    {CHOICE(task, "forecast|classify|reconstruct|hidden"), "evaluation", "forecast",
+    {CHOICE(task, "forecast|next|classify|reconstruct|hidden"), "evaluation", "forecast",
      "What to evaluate."},
     {COUNT_OR_AUTO(last, 1, 1000000), "evaluation", "auto",
      "Judges only this many snapshots, at the end; auto judges from the third on."},

@@ -43,8 +43,8 @@ static const flag flags[] = {
     OWN(hindsight, NULL, SET_HINDSIGHT,
         "Vectors for each snapshot of the window. They have learned from later snapshots, so they "
         "suit plots and never backtests."),
-    {"--task", "TASK", SET_EVALUATION, "forecast (the default), classify, reconstruct or hidden.",
-     "task", NULL, 0},
+    {"--task", "TASK", SET_EVALUATION,
+     "forecast (the default), next, classify, reconstruct or hidden.", "task", NULL, 0},
     OWN(labels, "FILE", SET_EVALUATION, "For classify: rows of a node and its labels."),
     OPTION(last, "N", SET_EVALUATION),
     OPTION(model, "dylfg|rnne|none", SET_TRAINING),

@@ -1,7 +1,7 @@
 /* Backtests and forecasts through the public interface, with both models. */
 #include "base/integers.h"
 #include "base/random.h"
-#include "evaluate/report.h"
+#include "evaluate/figures.h"
 #include "support/networks.h"
 #include "support/testing.h"
 
@@ -25,19 +25,6 @@ static dynemb_report *backtest(const dynemb_sequence *sequence, int32_t model, c
     assert_ok(dynemb_evaluate(sequence, NULL, options, NULL, NULL, &report));
     dynemb_options_free(options);
     return report;
-}
-
-/* NaN if there is no such row. */
-static double figure(const dynemb_report *report, int64_t snapshot, const char *method,
-                     const char *measure) {
-    for (int64_t i = 0; i < report->count; i++) {
-        report_row row = report->rows[i];
-        if (row.snapshot == snapshot && strcmp(row.method, method) == 0 &&
-            strcmp(row.measure, measure) == 0) {
-            return row.percent;
-        }
-    }
-    return NAN;
 }
 
 enum { NODES = 60, SNAPSHOTS = 6, ROWS = 150, CHANGED = 4 };
@@ -115,7 +102,7 @@ START_TEST(later_snapshots_change_no_earlier_figure) {
     for (; reports[0]->rows[i].snapshot < CHANGED; i++) {
         ck_assert_double_eq(reports[0]->rows[i].percent, reports[1]->rows[i].percent);
     }
-    ck_assert_int_eq(i, 32); /* two snapshots of three methods, five measures and the probe */
+    ck_assert_int_eq(i, 58); /* two snapshots of four methods, seven measures and the probe */
     ck_assert_double_ne(reports[0]->rows[i].percent, reports[1]->rows[i].percent);
     dynemb_report_free(reports[0]);
     dynemb_report_free(reports[1]);
@@ -139,8 +126,9 @@ START_TEST(the_head_beats_edgebank_with_sides_and_without) {
     int32_t model = _i % 2;
     dynemb_sequence *sequence = network_planted((planted_network){.bipartite = _i / 2});
     dynemb_report *report = backtest(sequence, model, "last=2");
-    static const char *const measures[] = {"auc", "average_precision", "new_auc", "historical_auc",
-                                           "mrr"};
+    static const char *const measures[] = {
+        "auc", "average_precision", "new_auc",   "historical_auc",
+        "mrr", "recall_at_10",      "ndcg_at_10"};
     for (int32_t k = 0; k < COUNT_OF(measures); k++) {
         double mean = figure(report, REPORT_MEAN, models[model], measures[k]);
         double sum = figure(report, 4, models[model], measures[k]) +

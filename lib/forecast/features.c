@@ -2,7 +2,7 @@
  * One vectorised pass then takes their logarithms. */
 #include "forecast/features.h"
 
-_Static_assert(FEATURES % 16 == 0, "rows are whole vectors");
+_Static_assert(FEATURES % 16 == 0 && EVENT_FEATURES % 16 == 0, "rows are whole vectors");
 
 /* Gains, which set the smallest amount that the logarithm still tells from 0. All were tuned. */
 static const float SUM_GAIN = 10, TWO_STEP_GAIN = 1e3F, THREE_STEP_GAIN = 1e5F, SHARE_GAIN = 100;
@@ -120,7 +120,44 @@ INLINED float loyalty(const moment *now, const trace *part, const trace *whole) 
     return part->count > 0 ? closeness(now, whole->last - part->last) : 0;
 }
 
-INLINED void put_pair(const moment *now, int32_t source, int32_t target, float *amounts) {
+INLINED float flag(bool holds) {
+    return holds ? FLAG : 0;
+}
+
+INLINED bool is_newer(const trace *events, const trace *others) {
+    return events->count > 0 && (others->count == 0 || events->last > others->last);
+}
+
+/* Needs the sums of the pair and of the source. */
+INLINED void put_turns(const moment *now, int32_t source, int32_t target, const trace *pair,
+                       const trace *reverse, float *amounts) {
+    const trace *of_source = &history_role(now->past, source, SENDER)->events;
+    const trace *to_source = &history_role(now->past, source, RECEIVER)->events;
+    const trace *of_target = &history_role(now->past, target, SENDER)->events;
+    const trace *to_target = &history_role(now->past, target, RECEIVER)->events;
+    if (pair->count > 0) {
+        for (int32_t k = 0; k < RATES; k++) {
+            amounts[FEATURE_SHARES + k] = 3 * SHARE_GAIN * amounts[FEATURE_PAIR + k] /
+                                          (1e-3F + amounts[FEATURE_SOURCE_SENT + k]);
+        }
+        amounts[FEATURE_IS_LAST_OF_SOURCE] = flag(pair->last == of_source->last);
+        amounts[FEATURE_IS_LAST_TO_TARGET] = flag(pair->last == to_target->last);
+    }
+    if (reverse->count > 0) {
+        amounts[FEATURE_REVERSE_IS_LAST_TO_SOURCE] = flag(reverse->last == to_source->last);
+        amounts[FEATURE_REVERSE_IS_LAST_OF_TARGET] = flag(reverse->last == of_target->last);
+        amounts[FEATURE_REVERSE_IS_NEWER] = flag(is_newer(reverse, pair));
+    }
+    amounts[FEATURE_SOURCE_LAST_RECEIVED] = flag(is_newer(to_source, of_source));
+    amounts[FEATURE_TARGET_LAST_SENT] = flag(is_newer(of_target, to_target));
+    if (to_source->count > 0 && to_target->count > 0 && source != target) {
+        amounts[FEATURE_RECEIVED_TOGETHER] =
+            closeness(now, fabs(to_source->last - to_target->last));
+    }
+}
+
+INLINED void put_pair(const moment *now, int32_t source, int32_t target, int32_t width,
+                      float *amounts) {
     const history *past = now->past;
     pair_numbers found = history_find(past, source, target);
     trace pair = history_pair_trace(past, found.forward);
@@ -140,6 +177,9 @@ INLINED void put_pair(const moment *now, int32_t source, int32_t target, float *
         amounts[FEATURE_REVERSE_RECENCY] = recency(now, &reverse);
         amounts[FEATURE_REPLY_DUE] =
             loyalty(now, &reverse, &history_role(past, source, RECEIVER)->events);
+    }
+    if (width == EVENT_FEATURES) {
+        put_turns(now, source, target, &pair, &reverse, amounts);
     }
 }
 
@@ -170,13 +210,14 @@ INLINED void prefetch_target_lists(const reach *from, int32_t target) {
         history_pair(past, max32(0, buckets[history_bucket(past, from->source, target)])));
 }
 
-VECTORISED void features_describe(const reach *from, matrix vectors, int64_t count,
-                                  const int32_t *targets, real *rows, int64_t stride) {
+/* Writes the first `width` features. */
+INLINED void describe(const reach *from, matrix vectors, int64_t count, const int32_t *targets,
+                      real *rows, int32_t width, int64_t stride) {
     enum { TARGETS_AHEAD = 3 };
     const history *past = from->past;
     int32_t source = from->source;
     moment now = {past, from->time, ceil(from->time) - 1, fmaxf(INSTANT, (float)past->grain / 8)};
-    _Alignas(64) float of_source[FEATURES] = {0};
+    _Alignas(64) float of_source[EVENT_FEATURES] = {0};
     const role_record *sender = history_role(past, source, SENDER);
     put_trace(&now, &sender->events, of_source + FEATURE_SOURCE_SENT);
     put_partners(sender, of_source + FEATURE_SOURCE_SENT, of_source + FEATURE_SOURCE_PARTNERS);
@@ -197,8 +238,8 @@ VECTORISED void features_describe(const reach *from, matrix vectors, int64_t cou
             continue;
         }
         int32_t target = targets[i];
-        _Alignas(64) float amounts[FEATURES];
-        memcpy(amounts, of_source, sizeof amounts);
+        _Alignas(64) float amounts[EVENT_FEATURES];
+        memcpy(amounts, of_source, (size_t)width * sizeof *amounts);
         const role_record *receiver = history_role(past, target, RECEIVER);
         put_trace(&now, &receiver->events, amounts + FEATURE_TARGET_RECEIVED);
         put_partners(receiver, amounts + FEATURE_TARGET_RECEIVED,
@@ -207,14 +248,14 @@ VECTORISED void features_describe(const reach *from, matrix vectors, int64_t cou
             put_brief(&now, &history_role(past, target, SENDER)->events,
                       amounts + FEATURE_TARGET_SENT);
         }
-        put_pair(&now, source, target, amounts);
+        put_pair(&now, source, target, width, amounts);
         put_marks(from, target, &receiver->events, amounts);
         put_paths(from, target, amounts);
-        amounts[FEATURE_LOOP] = source == target && source >= 0 ? FLAG : 0;
+        amounts[FEATURE_LOOP] = flag(source == target && source >= 0);
 
         real *row = rows + i * stride;
 #pragma omp simd simdlen(16)
-        for (int32_t k = 0; k < FEATURES; k++) {
+        for (int32_t k = 0; k < width; k++) {
             row[k] = LOG_SCALE * log_of_1_plus(amounts[k]);
         }
         real lengths = source_length > 0 ? source_length * vector_length(vectors, target) : 0;
@@ -225,4 +266,14 @@ VECTORISED void features_describe(const reach *from, matrix vectors, int64_t cou
             row[FEATURE_COSINE] = real_max(real_min(dot / lengths, 1), -1);
         }
     }
+}
+
+VECTORISED void features_describe(const reach *from, matrix vectors, int64_t count,
+                                  const int32_t *targets, real *rows, int64_t stride) {
+    describe(from, vectors, count, targets, rows, FEATURES, stride);
+}
+
+VECTORISED void features_describe_events(const reach *from, matrix vectors, int64_t count,
+                                         const int32_t *targets, real *rows) {
+    describe(from, vectors, count, targets, rows, EVENT_FEATURES, EVENT_FEATURES);
 }

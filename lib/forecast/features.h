@@ -57,11 +57,30 @@ enum {
     FEATURES
 };
 
+/* What only the next event depends on: who had the last word, and where the source goes of late. */
+enum {
+    FEATURE_SHARES = FEATURES, /* the pair's share of the source's sums, at each of the RATES */
+    FEATURE_IS_LAST_OF_SOURCE =
+        FEATURE_SHARES + RATES,        /* the pair's last event is the source's... */
+    FEATURE_IS_LAST_TO_TARGET,         /* ...or the target's */
+    FEATURE_REVERSE_IS_LAST_TO_SOURCE, /* and the same of the reverse pair */
+    FEATURE_REVERSE_IS_LAST_OF_TARGET,
+    FEATURE_REVERSE_IS_NEWER,
+    FEATURE_SOURCE_LAST_RECEIVED, /* rather than sent */
+    FEATURE_TARGET_LAST_SENT,
+    FEATURE_RECEIVED_TOGETHER, /* how near in time the two last received */
+    EVENT_FEATURES
+};
+
 /* Describes `count` targets of the source that `from` was moved to. Row i starts at
  * rows + i x stride, and gets FEATURES numbers. Any number may be a node, and a negative one is in
  * no loop. `vectors` may be {0}, and may lack the last nodes.
  * Cost: O(MAX_TIES + the vectors' width) for each target. */
 void features_describe(const reach *from, matrix vectors, int64_t count, const int32_t *targets,
                        real *rows, int64_t stride);
+
+/* The same, in rows of EVENT_FEATURES. */
+void features_describe_events(const reach *from, matrix vectors, int64_t count,
+                              const int32_t *targets, real *rows);
 
 #endif

@@ -1,8 +1,10 @@
 #include "forecast/next_head.h"
 
+#include <stdlib.h>
+
 /* These, and the figures in the plan and the schedule below, were tuned on validation events. */
 enum { MOST_EXAMPLES = 30000, MOST_EXAMPLES_OF_SNAPSHOTS = 4000, EVENTS_FOR_EACH = 3 };
-static const perceptron_shape SHAPE = {FEATURES, 64, 32};
+static const perceptron_shape SHAPE = {EVENT_FEATURES, 64, 32};
 
 static const candidate_plan RIVALS = {.ties = 1.2F,
                                       .recent = 1.2F,
@@ -64,7 +66,7 @@ void next_head_store(const next_head *head, archive *store) {
     archive_put_integer(store, "next.passed_over", head->passed_over);
     archive_put_integer(store, "next.waiting", next_head_waiting(head));
     if (next_head_waiting(head) > 0) {
-        archive_put(store, "next.rows", TENSOR_REAL, waiting->rows.count, FEATURES,
+        archive_put(store, "next.rows", TENSOR_REAL, waiting->rows.count, EVENT_FEATURES,
                     waiting->rows.data);
         archive_put(store, "next.offsets", TENSOR_REAL, waiting->rows.count, 1,
                     waiting->offsets.data);
@@ -82,7 +84,7 @@ static bool examples_are_sound(const next_examples *examples) {
         }
     }
     return starts[examples->starts.count - 1] == examples->rows.count &&
-           matrix_is_finite((matrix){examples->rows.data, examples->rows.count, FEATURES}) &&
+           matrix_is_finite((matrix){examples->rows.data, examples->rows.count, EVENT_FEATURES}) &&
            matrix_is_finite((matrix){examples->offsets.data, examples->rows.count, 1});
 }
 
@@ -94,7 +96,7 @@ void next_head_restore(next_head *head, archive *store) {
     int64_t starts = 1 + archive_get_integer(store, "next.waiting", 0, MOST_OBSERVED);
     if (starts > 1) {
         int64_t rows = ANY_ROWS;
-        waiting->rows = archive_get_growing(store, "next.rows", TENSOR_REAL, &rows, FEATURES);
+        waiting->rows = archive_get_growing(store, "next.rows", TENSOR_REAL, &rows, EVENT_FEATURES);
         waiting->offsets = archive_get_growing(store, "next.offsets", TENSOR_REAL, &rows, 1);
         waiting->starts = archive_get_growing(store, "next.starts", TENSOR_I64, &starts, 1);
         archive_require(store, store->status == DYNEMB_OK && examples_are_sound(waiting),
@@ -133,7 +135,7 @@ dynemb_status next_head_reserve(next_head *head, int64_t examples) {
     }
     next_examples *waiting = &head->waiting;
     int64_t rows = waiting->rows.count + examples * MAX_EXAMPLE_ROWS;
-    dynemb_status status = growing_reserve(&waiting->rows, rows, FEATURES * sizeof(real));
+    dynemb_status status = growing_reserve(&waiting->rows, rows, EVENT_FEATURES * sizeof(real));
     if (status == DYNEMB_OK) {
         status = growing_reserve(&waiting->offsets, rows, sizeof(real));
     }
@@ -144,28 +146,41 @@ dynemb_status next_head_reserve(next_head *head, int64_t examples) {
     return status;
 }
 
+static int compare_target(const void *target, const void *event) {
+    int32_t sought = *(const int32_t *)target;
+    int32_t found = ((const edge_row *)event)->target;
+    return (sought > found) - (sought < found);
+}
+
+static bool is_rival(next_event event, int32_t node) {
+    return node != event.target &&
+           bsearch(&node, event.simultaneous, (size_t)event.simultaneous_count,
+                   sizeof *event.simultaneous, compare_target) == NULL;
+}
+
 void next_head_add_example(next_head *head, example_scratch *scratch, const history *past,
-                           const uint8_t *sides, matrix vectors, int32_t source, int32_t target,
-                           double time, random_stream random) {
+                           const uint8_t *sides, matrix vectors, next_event event,
+                           random_stream random) {
     /* One row stands for the targets that are still unknown: this many for each known one. */
     const float unknown_share = 0.25F;
     next_examples *waiting = &head->waiting;
-    reach_move(&scratch->from, past, source, time);
+    reach_move(&scratch->from, past, event.source, event.time);
     candidates_draw(&scratch->drawn, &scratch->from, sides, &RIVALS, random);
 
-    int32_t targets[MAX_EXAMPLE_ROWS] = {target, -1};
+    int32_t targets[MAX_EXAMPLE_ROWS] = {event.target, -1};
     real *offsets = (real *)waiting->offsets.data + waiting->rows.count;
     offsets[0] = 0;
-    offsets[1] = log_of_1_plus(unknown_share * (float)known_targets(past, sides, source)->count);
+    offsets[1] =
+        log_of_1_plus(unknown_share * (float)known_targets(past, sides, event.source)->count);
     int32_t count = 2;
     for (int32_t i = 0; i < scratch->drawn.count && count < MAX_EXAMPLE_ROWS; i++) {
-        if (scratch->drawn.nodes[i] != target) {
+        if (is_rival(event, scratch->drawn.nodes[i])) {
             offsets[count] = log_of_1_plus(1 / scratch->drawn.chances[i] - 1);
             targets[count++] = scratch->drawn.nodes[i];
         }
     }
-    features_describe(&scratch->from, vectors, count, targets,
-                      (real *)waiting->rows.data + waiting->rows.count * FEATURES, FEATURES);
+    features_describe_events(&scratch->from, vectors, count, targets,
+                             (real *)waiting->rows.data + waiting->rows.count * EVENT_FEATURES);
     int64_t *starts = waiting->starts.data;
     int64_t example = next_head_waiting(head);
     starts[example] = waiting->rows.count;
@@ -206,11 +221,12 @@ static perceptron_schedule schedule_for(int64_t examples, int64_t learned) {
 dynemb_status next_head_learn(next_head *head, perceptron_trainer *trainer, random_stream random,
                               thread_team *team, progress_sink progress) {
     next_examples *waiting = &head->waiting;
-    perceptron_samples samples = {.inputs = {waiting->rows.data, waiting->rows.count, FEATURES},
-                                  .groups = next_head_waiting(head),
-                                  .starts = waiting->starts.data,
-                                  .loss = next_loss_slopes,
-                                  .context = waiting->offsets.data};
+    perceptron_samples samples = {
+        .inputs = {waiting->rows.data, waiting->rows.count, EVENT_FEATURES},
+        .groups = next_head_waiting(head),
+        .starts = waiting->starts.data,
+        .loss = next_loss_slopes,
+        .context = waiting->offsets.data};
     dynemb_status status = DYNEMB_OK;
     if (samples.groups > 0) {
         status =
@@ -223,7 +239,7 @@ dynemb_status next_head_learn(next_head *head, perceptron_trainer *trainer, rand
 }
 
 int64_t next_head_memory(int64_t events) {
-    return min64(events, MOST_EXAMPLES) * USUAL_EXAMPLE_ROWS * (FEATURES + 1) *
+    return min64(events, MOST_EXAMPLES) * USUAL_EXAMPLE_ROWS * (EVENT_FEATURES + 1) *
                (int64_t)sizeof(real) +
            (int64_t)sizeof(example_scratch);
 }

@@ -14,7 +14,7 @@
 
 /* Examples that wait to be learned from. The first row of each is the true target's. */
 typedef struct {
-    growing_array rows;    /* FEATURES reals each */
+    growing_array rows;    /* EVENT_FEATURES reals each */
     growing_array offsets; /* real by row: the log of how many targets it stands for */
     growing_array starts;  /* int64_t: the first row of each example, and then the end */
 } next_examples;
@@ -69,10 +69,18 @@ typedef struct {
     candidates drawn;
 } example_scratch;
 
-/* Adds an example, for which there is room, of an event that is later than all in the history. */
+/* An event, and the others that its source had at the same time, whose targets are no rivals. */
+typedef struct {
+    int32_t source, target;
+    double time;                  /* a history_time, later than all in the history */
+    const edge_row *simultaneous; /* sorted by target */
+    int64_t simultaneous_count;
+} next_event;
+
+/* Adds an example, for which there is room. */
 void next_head_add_example(next_head *head, example_scratch *scratch, const history *past,
-                           const uint8_t *sides, matrix vectors, int32_t source, int32_t target,
-                           double time, random_stream random);
+                           const uint8_t *sides, matrix vectors, next_event event,
+                           random_stream random);
 
 /* The perceptron_loss of an example, whose context is the offsets of all rows. */
 void next_loss_slopes(const void *all_offsets, int64_t first, int32_t count, const real *logits,

@@ -19,9 +19,9 @@ double next_event_time(const history *past, const timeline *line, double at) {
 
 void next_scorer_logits(next_scorer *scorer, int64_t count, const int32_t *targets, real *logits) {
     for (int64_t done = 0; done < count; done += PERCEPTRON_BLOCK) {
-        matrix rows = {scorer->rows, min64(PERCEPTRON_BLOCK, count - done), FEATURES};
-        features_describe(&scorer->from, scorer->vectors, rows.rows, targets + done, rows.data,
-                          FEATURES);
+        matrix rows = {scorer->rows, min64(PERCEPTRON_BLOCK, count - done), EVENT_FEATURES};
+        features_describe_events(&scorer->from, scorer->vectors, rows.rows, targets + done,
+                                 rows.data);
         perceptron_forward(scorer->network, rows, logits + done);
     }
 }

@@ -13,7 +13,7 @@
 typedef struct {
     reach from;
     candidates drawn;
-    _Alignas(64) real rows[PERCEPTRON_BLOCK * FEATURES];
+    _Alignas(64) real rows[PERCEPTRON_BLOCK * EVENT_FEATURES];
     const perceptron *network;
     matrix vectors;
     double log_normaliser;

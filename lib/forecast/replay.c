@@ -72,8 +72,10 @@ static dynemb_status advance(replay *run, int64_t end) {
     return status;
 }
 
-/* Takes an example of an event that is yet to be taken, if the history is all before it. */
-static void take_example(const replay *run, int64_t number, matrix vectors) {
+/* Takes an example of an event that is yet to be taken, if the history is all before it. Events
+ * first .. end - 1 have its source and time. */
+static void take_example(const replay *run, int64_t number, int64_t first, int64_t end,
+                         matrix vectors) {
     forecaster *f = run->f;
     const edge_row *event = &run->events[number];
     double time = history_time(run->context->time, event->time);
@@ -82,9 +84,10 @@ static void take_example(const replay *run, int64_t number, matrix vectors) {
         return;
     }
     random_stream random = forecaster_random(f, FOR_NEXT_EXAMPLE, f->past.events);
-    next_head_add_example(&f->next, run->scratch, &f->past, run->context->sides, vectors,
-                          event->source, event->target, time,
-                          random_branch(random, next_head_waiting(&f->next)));
+    next_head_add_example(
+        &f->next, run->scratch, &f->past, run->context->sides, vectors,
+        (next_event){event->source, event->target, time, run->events + first, end - first},
+        random_branch(random, next_head_waiting(&f->next)));
 }
 
 /* The first of the events that tie with `number`, among those not yet taken. */
@@ -96,14 +99,31 @@ static int64_t first_of_time(const replay *run, int64_t number) {
     return first;
 }
 
+static bool are_sent_together(const edge_row *a, const edge_row *b) {
+    return a->source == b->source && a->time == b->time;
+}
+
 static dynemb_status replay_with_examples(replay *run, example_choice choice) {
     enum { EXAMPLES_PER_REPORT = 4096 };
+    const edge_row *events = run->events;
+    int64_t first = 0; /* of the events sent together with the example's */
+    int64_t end = 0;
     dynemb_status status = DYNEMB_OK;
     for (int64_t i = 0; status == DYNEMB_OK && i < choice.count; i++) {
         int64_t number = choice.first + (int64_t)((double)i * choice.stride);
+        if (number >= end) {
+            for (first = number;
+                 first > end && are_sent_together(&events[first - 1], &events[number]);) {
+                first--;
+            }
+            for (end = number;
+                 end < run->count && are_sent_together(&events[end], &events[number]);) {
+                end++;
+            }
+        }
         status = advance(run, first_of_time(run, number));
         if (status == DYNEMB_OK) {
-            take_example(run, number, vectors_before(run, run->events[number].time));
+            take_example(run, number, first, end, vectors_before(run, run->events[number].time));
         }
         if (status == DYNEMB_OK && (i + 1) % EXAMPLES_PER_REPORT == 0) {
             status = progress_report(run->progress, "history", run->taken, run->count);
@@ -186,7 +206,7 @@ dynemb_status forecaster_observe(forecaster *f, const forecast_context *context,
     while (status == DYNEMB_OK && run.taken < count) {
         int64_t passed = min64(next_head_events_to_pass(&f->next), count - run.taken);
         if (passed == 0) {
-            take_example(&run, run.taken, context->vectors);
+            take_example(&run, run.taken, run.taken, run.taken + 1, context->vectors);
             passed = 1;
         }
         status = advance(&run, run.taken + passed);

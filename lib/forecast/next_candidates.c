@@ -3,6 +3,7 @@
 #include "forecast/next_candidates.h"
 
 enum { PARTNERS_WALKED = 128 };
+static const float LEAST_MARK = 1e-30F; /* a smaller total could not be divided by */
 
 typedef struct {
     candidates *drawn;
@@ -12,6 +13,7 @@ typedef struct {
     const growing_array *targets;
     bool is_from_target_side;
     float per_path, per_follow; /* the chance for each unit of those marks */
+    float per_last_step;        /* and for each unit of the paths that a last step would continue */
     float of_partner, of_any;   /* the chance of each */
     int32_t oldest_walked;      /* of the source's pairs */
 
@@ -52,7 +54,7 @@ INLINED float chance_in_reach(const drawing *state, int32_t entry) {
 }
 
 INLINED void draw_in_reach(drawing *state, random_stream *random) {
-    const float least = 1e-30F;
+
     const reach *from = state->from;
     float paths = 0;
     float follows = 0;
@@ -61,8 +63,9 @@ INLINED void draw_in_reach(drawing *state, random_stream *random) {
         follows += follow_mark(from, entry);
     }
     /* Two steps in a bipartite network end on the wrong side. */
-    state->per_path = paths > least && !from->past->bipartite ? state->plan->two_steps / paths : 0;
-    state->per_follow = follows > least ? state->plan->follows / follows : 0;
+    state->per_path =
+        paths > LEAST_MARK && !from->past->bipartite ? state->plan->two_steps / paths : 0;
+    state->per_follow = follows > LEAST_MARK ? state->plan->follows / follows : 0;
     double covered = random_unit(random);
     for (int32_t entry = 1; entry <= from->count; entry++) {
         covered += chance_in_reach(state, entry);
@@ -71,6 +74,71 @@ INLINED void draw_in_reach(drawing *state, random_stream *random) {
             take(state, from->nodes[entry]);
         }
     }
+}
+
+/* The chance of each tie of an entry. Only a node with few pairs is sure to keep all its ties, and
+ * only there does a path of three steps single out a few targets, which other draws would miss. */
+INLINED float chance_of_last_step(const drawing *state, int32_t entry) {
+    float damping = history_damping(state->from->past, state->from->nodes[entry]);
+    float chance = state->per_last_step * state->from->paths[entry].two[STEP_PLAIN];
+    return damping * damping * MAX_TIES > 1 ? fminf(chance, 1) : 0;
+}
+
+static bool keeps_tie(const history *past, int32_t node, int32_t partner) {
+    const node_record *record = history_node(past, node);
+    for (int32_t i = 0; i < record->ties.count; i++) {
+        if (history_ties(past, record)[i].node == partner) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* At least its ties, and known without a look at its record. */
+INLINED float pairs_of(const history *past, int32_t node) {
+    float damping = history_damping(past, node);
+    return damping > 0 ? rintf(1 / (damping * damping)) : 0;
+}
+
+INLINED void draw_beyond_reach(drawing *state, random_stream *random) {
+    const reach *from = state->from;
+    const history *past = from->past;
+    float paths = 0;
+    for (int32_t entry = 1; entry <= from->count; entry++) {
+        paths += from->paths[entry].two[STEP_PLAIN] * pairs_of(past, from->nodes[entry]);
+    }
+    state->per_last_step = paths > LEAST_MARK ? state->plan->three_steps / paths : 0;
+    float covered = (float)random_unit(random);
+    for (int32_t entry = 1; entry <= from->count; entry++) {
+        float chance = chance_of_last_step(state, entry);
+        if (chance == 0) {
+            continue;
+        }
+        int32_t node = from->nodes[entry];
+        float before = covered;
+        covered += chance * pairs_of(past, node);
+        for (int32_t point = 1; (float)point <= covered; point++) {
+            const node_record *record = history_node(past, node);
+            float place = ((float)point - before) / chance;
+            if (place < (float)record->ties.count) {
+                int32_t beyond = history_ties(past, record)[(int32_t)place].node;
+                if (keeps_tie(past, beyond, node)) {
+                    take(state, beyond);
+                }
+            }
+        }
+        covered -= floorf(covered);
+    }
+}
+
+INLINED float missed_beyond_reach(const drawing *state, int32_t node) {
+    const node_record *record = history_node(state->from->past, node);
+    const tie *ties = history_ties(state->from->past, record);
+    float missed = 1;
+    for (int32_t i = 0; i < record->ties.count; i++) {
+        missed *= 1 - chance_of_last_step(state, reach_entry(state->from, ties[i].node));
+    }
+    return missed;
 }
 
 /* The ties hold all partners unless they are full. */
@@ -149,6 +217,7 @@ INLINED float chance_of(const drawing *state, int32_t node) {
     if (missed <= 0) {
         return 1;
     }
+    missed *= missed_beyond_reach(state, node);
     if (state->of_partner > 0 &&
         history_find(past, state->from->source, node).forward >= state->oldest_walked) {
         missed *= 1 - state->of_partner;
@@ -171,11 +240,15 @@ VECTORISED void candidates_draw(candidates *drawn, const reach *from, const uint
     state.is_from_target_side = past->bipartite && state.targets == &past->members[0];
 
     draw_in_reach(&state, &random);
+    draw_beyond_reach(&state, &random);
     draw_partners(&state, &random);
     draw_latest(&state, &random);
     draw_in_network(&state, &random);
     for (int32_t i = 0; history_is_large(past) && i < drawn->count; i++) {
         history_prefetch_node(past, drawn->nodes[i]);
+    }
+    for (int32_t i = 0; history_is_large(past) && i < drawn->count; i++) {
+        history_prefetch_ties(past, history_node(past, drawn->nodes[i]));
     }
     for (int32_t i = 0; i < drawn->count; i++) {
         drawn->chances[i] = chance_of(&state, drawn->nodes[i]);

@@ -13,7 +13,8 @@ enum { MAX_CANDIDATES = 512 };
 typedef struct {
     float ties, recent;       /* the one of rank r is drawn with a chance of this / r */
     float two_steps, follows; /* draws in proportion to those marks of the reach */
-    float partners;           /* draws among the source's newest pairs */
+    float three_steps; /* draws in proportion to plain paths whose last step is from a small node */
+    float partners;    /* draws among the source's newest pairs */
     float latest; /* the entry of the ring that is r ago is drawn with a chance of about this / r */
     int32_t popular; /* draws in proportion to a target's pairs */
     float any;       /* draws among all targets */

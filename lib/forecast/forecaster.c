@@ -85,7 +85,8 @@ forecaster *forecaster_restore(archive *store, const forecast_context *context) 
     return f;
 }
 
-int64_t forecaster_memory(int64_t nodes, int64_t events, int64_t distinct_pairs) {
-    return history_memory(nodes, distinct_pairs) + next_head_memory(events) +
+int64_t forecaster_memory(const timeline *line, int64_t nodes, int64_t events,
+                          int64_t distinct_pairs) {
+    return history_memory(nodes, distinct_pairs) + next_head_memory(line, events) +
            period_plan_memory(events);
 }

@@ -59,7 +59,8 @@ void forecaster_store(const forecaster *f, archive *store);
 forecaster *forecaster_restore(archive *store, const forecast_context *context);
 
 /* An estimate of the bytes that a fit takes at its peak. */
-int64_t forecaster_memory(int64_t nodes, int64_t events, int64_t distinct_pairs);
+int64_t forecaster_memory(const timeline *line, int64_t nodes, int64_t events,
+                          int64_t distinct_pairs);
 
 /* ---- Queries. A negative node has no history, and two such are never a loop. ----------------- */
 

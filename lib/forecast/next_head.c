@@ -16,7 +16,7 @@ static const candidate_plan RIVALS = {.ties = 1.2F,
                                       .popular = 2,
                                       .any = 4};
 
-enum { MAX_EXAMPLE_ROWS = 40, USUAL_EXAMPLE_ROWS = 24, MOST_OBSERVED = 512, SHORTEST_PASS = 8 };
+enum { USUAL_EXAMPLE_ROWS = 28, MOST_WAITING = 1024, SHORTEST_PASS = 8 };
 
 /* The rule before any learning: a recent or frequent pair, a busy target and paths all count. */
 static void set_first_rule(real *weights) {
@@ -67,7 +67,7 @@ void next_head_store(const next_head *head, archive *store) {
     archive_put_integer(store, "next.passed_over", head->passed_over);
     archive_put_integer(store, "next.waiting", next_head_waiting(head));
     if (next_head_waiting(head) > 0) {
-        archive_put(store, "next.rows", TENSOR_REAL, waiting->rows.count, EVENT_FEATURES,
+        archive_put(store, "next.rows", TENSOR_U8, waiting->rows.count, EVENT_FEATURES,
                     waiting->rows.data);
         archive_put(store, "next.offsets", TENSOR_REAL, waiting->rows.count, 1,
                     waiting->offsets.data);
@@ -85,7 +85,7 @@ static bool examples_are_sound(const next_examples *examples) {
         }
     }
     return starts[examples->starts.count - 1] == examples->rows.count &&
-           matrix_is_finite((matrix){examples->rows.data, examples->rows.count, EVENT_FEATURES}) &&
+
            matrix_is_finite((matrix){examples->offsets.data, examples->rows.count, 1});
 }
 
@@ -94,10 +94,10 @@ void next_head_restore(next_head *head, archive *store) {
     perceptron_restore(&head->network, store, "next.network");
     head->learned = archive_get_integer(store, "next.learned", 0, INT64_MAX / 2);
     head->passed_over = archive_get_integer(store, "next.passed_over", 0, INT64_MAX / 2);
-    int64_t starts = 1 + archive_get_integer(store, "next.waiting", 0, MOST_OBSERVED);
+    int64_t starts = 1 + archive_get_integer(store, "next.waiting", 0, MOST_WAITING);
     if (starts > 1) {
         int64_t rows = ANY_ROWS;
-        waiting->rows = archive_get_growing(store, "next.rows", TENSOR_REAL, &rows, EVENT_FEATURES);
+        waiting->rows = archive_get_growing(store, "next.rows", TENSOR_U8, &rows, EVENT_FEATURES);
         waiting->offsets = archive_get_growing(store, "next.offsets", TENSOR_REAL, &rows, 1);
         waiting->starts = archive_get_growing(store, "next.starts", TENSOR_I64, &starts, 1);
         archive_require(store, store->status == DYNEMB_OK && examples_are_sound(waiting),
@@ -115,19 +115,24 @@ example_choice next_head_choose(const history *past, int64_t events) {
     return (example_choice){events - span, count, (double)span / (double)max64(count, 1)};
 }
 
+bool next_head_has_enough(const next_head *head, int64_t examples) {
+    enum { FEWEST = 32, LEARNED_FOR_EACH = 4 };
+    return examples >= min64(FEWEST + head->learned / LEARNED_FOR_EACH, MOST_WAITING);
+}
+
 int64_t next_head_events_to_pass(const next_head *head) {
     int64_t waiting = next_head_waiting(head);
-    if (waiting >= MOST_OBSERVED) {
+    if (waiting >= MOST_WAITING) {
         return INT64_MAX;
     }
-    return max64(0, SHORTEST_PASS + waiting * waiting / 32 - head->passed_over);
+    return max64(0, SHORTEST_PASS + waiting * waiting / 64 - head->passed_over);
 }
 
 int64_t next_head_most_observed(const next_head *head, int64_t events) {
     if (events <= next_head_events_to_pass(head)) {
         return 0;
     }
-    return min64(1 + events / SHORTEST_PASS, MOST_OBSERVED - next_head_waiting(head));
+    return min64(1 + events / SHORTEST_PASS, MOST_WAITING - next_head_waiting(head));
 }
 
 dynemb_status next_head_reserve(next_head *head, int64_t examples) {
@@ -136,7 +141,7 @@ dynemb_status next_head_reserve(next_head *head, int64_t examples) {
     }
     next_examples *waiting = &head->waiting;
     int64_t rows = waiting->rows.count + examples * MAX_EXAMPLE_ROWS;
-    dynemb_status status = growing_reserve(&waiting->rows, rows, EVENT_FEATURES * sizeof(real));
+    dynemb_status status = growing_reserve(&waiting->rows, rows, EVENT_FEATURES);
     if (status == DYNEMB_OK) {
         status = growing_reserve(&waiting->offsets, rows, sizeof(real));
     }
@@ -157,6 +162,13 @@ static bool is_rival(next_event event, int32_t node) {
     return node != event.target &&
            bsearch(&node, event.simultaneous, (size_t)event.simultaneous_count,
                    sizeof *event.simultaneous, compare_target) == NULL;
+}
+
+VECTORISED static void pack_rows(const real *rows, int32_t count, uint8_t *packed) {
+#pragma omp simd
+    for (int32_t i = 0; i < count * EVENT_FEATURES; i++) {
+        packed[i] = perceptron_pack(rows[i]);
+    }
 }
 
 void next_head_add_example(next_head *head, example_scratch *scratch, const history *past,
@@ -180,8 +192,9 @@ void next_head_add_example(next_head *head, example_scratch *scratch, const hist
             targets[count++] = scratch->drawn.nodes[i];
         }
     }
-    features_describe_events(&scratch->from, vectors, count, targets,
-                             (real *)waiting->rows.data + waiting->rows.count * EVENT_FEATURES);
+    features_describe_events(&scratch->from, vectors, count, targets, scratch->rows);
+    pack_rows(scratch->rows, count,
+              (uint8_t *)waiting->rows.data + waiting->rows.count * EVENT_FEATURES);
     int64_t *starts = waiting->starts.data;
     int64_t example = next_head_waiting(head);
     starts[example] = waiting->rows.count;
@@ -211,23 +224,23 @@ VECTORISED void next_loss_slopes(const void *all_offsets, int64_t first, int32_t
 /* The more of all that was ever learned the new examples are, the harder they are learned. */
 static perceptron_schedule schedule_for(int64_t examples, int64_t learned) {
     double share = (double)examples / (double)(examples + min64(learned, MOST_EXAMPLES));
-    double epochs = 1 + (4 - 1) * share;
+    double epochs = 1 + 3 * pow(share, 0.3);
     int32_t batch = (int32_t)min64(max64(examples / 64, 8), 64);
     return (perceptron_schedule){.steps = (int64_t)ceil(epochs * (double)examples / batch),
                                  .batch = batch,
-                                 .rate = 0.01 * pow(share, 0.5) * sqrt(batch / 64.0),
+                                 .rate = 0.01 * pow(share, 0.3) * sqrt(batch / 64.0),
                                  .decay = 0.02};
 }
 
 dynemb_status next_head_learn(next_head *head, perceptron_trainer *trainer, random_stream random,
                               thread_team *team, progress_sink progress) {
     next_examples *waiting = &head->waiting;
-    perceptron_samples samples = {
-        .inputs = {waiting->rows.data, waiting->rows.count, EVENT_FEATURES},
-        .groups = next_head_waiting(head),
-        .starts = waiting->starts.data,
-        .loss = next_loss_slopes,
-        .context = waiting->offsets.data};
+    perceptron_samples samples = {.inputs = {NULL, waiting->rows.count, EVENT_FEATURES},
+                                  .groups = next_head_waiting(head),
+                                  .starts = waiting->starts.data,
+                                  .loss = next_loss_slopes,
+                                  .context = waiting->offsets.data,
+                                  .packed = waiting->rows.data};
     dynemb_status status = DYNEMB_OK;
     if (samples.groups > 0) {
         status =
@@ -239,8 +252,7 @@ dynemb_status next_head_learn(next_head *head, perceptron_trainer *trainer, rand
     return status;
 }
 
-int64_t next_head_memory(int64_t events) {
-    return min64(events, MOST_EXAMPLES) * USUAL_EXAMPLE_ROWS * (EVENT_FEATURES + 1) *
-               (int64_t)sizeof(real) +
-           (int64_t)sizeof(example_scratch);
+int64_t next_head_memory(const timeline *line, int64_t events) {
+    int64_t most = clock_has_times(line->clock) ? MOST_EXAMPLES : MOST_EXAMPLES_OF_SNAPSHOTS;
+    return min64(events, most) * USUAL_EXAMPLE_ROWS * (EVENT_FEATURES + (int64_t)sizeof(real));
 }

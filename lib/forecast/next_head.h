@@ -12,9 +12,11 @@
 #include "forecast/next_candidates.h"
 #include "nn/perceptron_training.h"
 
+enum { MAX_EXAMPLE_ROWS = 48 };
+
 /* Examples that wait to be learned from. The first row of each is the true target's. */
 typedef struct {
-    growing_array rows;    /* EVENT_FEATURES reals each */
+    growing_array rows;    /* EVENT_FEATURES bytes each, from perceptron_pack */
     growing_array offsets; /* real by row: the log of how many targets it stands for */
     growing_array starts;  /* int64_t: the first row of each example, and then the end */
 } next_examples;
@@ -53,6 +55,9 @@ typedef struct {
 
 example_choice next_head_choose(const history *past, int64_t events);
 
+/* Whether so many examples are worth learning from. Fewer wait, since small steps are noisy. */
+bool next_head_has_enough(const next_head *head, int64_t examples);
+
 /* How many observed events go by before the next example; INT64_MAX if no more can wait. They grow
  * rarer as they pile up, so that few wait however long it is until the next update. */
 int64_t next_head_events_to_pass(const next_head *head);
@@ -67,6 +72,7 @@ dynemb_status next_head_reserve(next_head *head, int64_t examples);
 typedef struct {
     reach from;
     candidates drawn;
+    _Alignas(64) real rows[MAX_EXAMPLE_ROWS * EVENT_FEATURES];
 } example_scratch;
 
 /* An event, and the others that its source had at the same time, whose targets are no rivals. */
@@ -92,6 +98,6 @@ dynemb_status next_head_learn(next_head *head, perceptron_trainer *trainer, rand
                               thread_team *team, progress_sink progress);
 
 /* The bytes that learning from this many events takes. */
-int64_t next_head_memory(int64_t events);
+int64_t next_head_memory(const timeline *line, int64_t events);
 
 #endif

@@ -253,7 +253,8 @@ void period_odds_learn(period_odds *odds, period_learner *learner, period_sample
         double keep = learn_linear(&odds->kinds[kind], kind, learner, sample);
         learn_blend(odds, kind, learner, sample, keep);
     }
-    perceptron_samples samples = {sample.rows, sample.rows.rows, NULL, find_slopes, sample.pairs};
+    perceptron_samples samples = {sample.rows, sample.rows.rows, NULL, find_slopes,
+                                  .context = sample.pairs};
     perceptron_schedule schedule = {
         .batch = 128, .rate = HIDDEN_RATE, .decay = HIDDEN_DECAY, .direct_decay = HIDDEN_DECAY};
     schedule.steps = divide_up((int64_t)HIDDEN_PASSES * sample.rows.rows, schedule.batch);

@@ -3,9 +3,6 @@
 #include "forecast/period_plan.h"
 #include "forecast/state.h"
 
-/* Fewer examples wait for the next update, unless it was asked for without events. */
-enum { FEWEST_EXAMPLES = 32 };
-
 typedef struct {
     forecaster *f;
     const forecast_context *context;
@@ -150,7 +147,7 @@ dynemb_status forecaster_update(forecaster *f, const forecast_context *context,
                   .earlier_count = earlier_count};
     example_choice choice = next_head_choose(&f->past, count);
     int64_t most_examples = next_head_waiting(&f->next) + choice.count;
-    bool learns = !f->is_fitted || count == 0 || most_examples >= FEWEST_EXAMPLES;
+    bool learns = !f->is_fitted || count == 0 || next_head_has_enough(&f->next, most_examples);
 
     memory_pool pool = {0};
     run.scratch = pool_take(&pool, choice.count > 0, sizeof *run.scratch);

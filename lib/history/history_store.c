@@ -63,13 +63,13 @@ static void read_words(archive *store, const char *name, tensor_type type, int64
     }
 }
 
-/* The checks below use & rather than &&, since branches would slow them. */
-INLINED bool is_between(int32_t number, int32_t lowest, int64_t end) {
+/* The checks below give 0 or 1 and are joined by &, since branches would slow them. */
+INLINED int is_between(int32_t number, int32_t lowest, int64_t end) {
     return (number >= lowest) & (number < end);
 }
 
-INLINED bool are_between(const int32_t *numbers, int64_t count, int64_t stride, int32_t lowest,
-                         int64_t end) {
+INLINED int are_between(const int32_t *numbers, int64_t count, int64_t stride, int32_t lowest,
+                        int64_t end) {
     int32_t least = INT32_MAX;
     int32_t most = INT32_MIN;
 #pragma omp simd reduction(min : least) reduction(max : most)
@@ -81,7 +81,7 @@ INLINED bool are_between(const int32_t *numbers, int64_t count, int64_t stride, 
 }
 
 /* Whether floats are neither negative, nor so large that sums of them could overflow. */
-INLINED bool are_amounts(const float *numbers, int32_t count) {
+INLINED int are_amounts(const float *numbers, int32_t count) {
     uint32_t highest = 0; /* as bits, which put negative numbers and NaN above all others */
     for (int32_t i = 0; i < count; i++) {
         uint32_t bits = 0;
@@ -91,12 +91,12 @@ INLINED bool are_amounts(const float *numbers, int32_t count) {
     return highest <= 0x5f000000U; /* 2^63 */
 }
 
-INLINED bool trace_is_sound(const trace *events) {
+INLINED int trace_is_sound(const trace *events) {
     return (fabs(events->last) <= MAX_TIME) & are_amounts(&events->span, 1) &
            are_amounts(&events->gap, 1) & are_amounts(events->sums, RATES);
 }
 
-INLINED bool list_is_sound(list_place list, int32_t longest, const list_store *store) {
+INLINED int list_is_sound(list_place list, int32_t longest, const list_store *store) {
     return is_between(list.count, 0, longest + 1) && list.start >= 0 &&
            (int64_t)list.start + list_capacity(list.count) <= store->entries.count;
 }
@@ -106,7 +106,7 @@ VECTORISED static bool nodes_are_sound(const history *past) {
     if (past->roles.count != (past->directed ? 2 : 1) * nodes || past->damping.count != nodes) {
         return false;
     }
-    bool holds = true;
+    int holds = 1;
     for (int32_t node = 0; node < nodes; node++) {
         const node_record *record = history_node(past, node);
         float damping = history_damping(past, node);
@@ -136,11 +136,12 @@ VECTORISED static bool pairs_are_sound(const history *past) {
         (count > 0) != (past->events > 0)) {
         return false;
     }
-    bool holds = are_between(past->buckets.data, count, 1, -1, count);
+    int holds = are_between(past->buckets.data, count, 1, -1, count);
     for (int32_t pair = 0; pair < count; pair++) {
         const pair_record *record = history_pair(past, pair);
         int32_t own = pair_trace_number(record);
-        holds &= history_holds(past, record->ends[0]) & history_holds(past, record->ends[1]) &
+        holds &= is_between(record->ends[0], 0, past->nodes.count) &
+                 is_between(record->ends[1], 0, past->nodes.count) &
                  is_between(record->next_of_end[0], -1, pair) &
                  is_between(record->next_of_end[1], -1, pair) &
                  is_between(record->next_in_bucket, -1, pair) & (fabs(record->last) <= MAX_TIME) &
@@ -155,11 +156,11 @@ VECTORISED static bool pairs_are_sound(const history *past) {
 
 VECTORISED static bool lists_are_sound(const history *past) {
     const tie *ties = past->ties.entries.data;
-    bool holds =
-        past->ties.entries.count <= INT32_MAX && past->followers.entries.count <= INT32_MAX;
+    int holds = past->ties.entries.count <= INT32_MAX && past->followers.entries.count <= INT32_MAX;
     for (int64_t i = 0; i < past->ties.entries.count; i++) {
-        holds &= history_holds(past, ties[i].node) & (fabsf(ties[i].last) <= (float)MAX_TIME) &
-                 (ties[i].strength >= 0) & (ties[i].strength <= FLT_MAX);
+        holds &= is_between(ties[i].node, 0, past->nodes.count) &
+                 (fabsf(ties[i].last) <= (float)MAX_TIME) & (ties[i].strength >= 0) &
+                 (ties[i].strength <= FLT_MAX);
     }
     return holds && are_between(past->followers.entries.data, past->followers.entries.count,
                                 sizeof(follower) / sizeof(int32_t), 0, past->nodes.count);

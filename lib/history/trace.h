@@ -6,7 +6,7 @@
 #ifndef DYNEMB_HISTORY_TRACE_H
 #define DYNEMB_HISTORY_TRACE_H
 
-#include "base/real.h"
+#include "math/logarithm.h"
 
 #include <stdbool.h>
 
@@ -69,17 +69,9 @@ INLINED void trace_merge(trace *into, const trace *other, const float *rates, fl
     *into = merged;
 }
 
-/* log(1 + x) for x >= 0, to about 1e-7, in a form that vectorises. Finite whatever x is. */
+/* log(1 + x) for x >= 0. Finite whatever x is. */
 INLINED float log_of_1_plus(float x) {
-    float mantissa = 1 + (x > 0 ? x : 0);
-    int32_t bits = 0;
-    memcpy(&bits, &mantissa, sizeof bits);
-    int32_t exponent = (bits - 0x3f3504f3) >> 23; /* those bits are sqrt(1/2) */
-    bits -= exponent * (1 << 23);
-    memcpy(&mantissa, &bits, sizeof bits);
-    float z = (mantissa - 1) / (mantissa + 1);
-    float series = 2 + z * z * (2.0F / 3 + z * z * (2.0F / 5 + z * z * (2.0F / 7)));
-    return (float)exponent * 0.69314718F + z * series;
+    return (float)real_log(1 + (x > 0 ? real_min(x, 1e38F) : 0));
 }
 
 #endif

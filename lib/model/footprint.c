@@ -24,9 +24,10 @@ static dynemb_status estimate(const dynemb_sequence *sequence, const dynemb_opti
         int64_t edges = dynemb_sequence_edge_count(sequence);
         int64_t rows = sequence->log.rows.count;
         int64_t views = 1 + (sequence->directed != NULL);
-        *bytes = FIXED_BYTES + nodes * BYTES_PER_NODE + views * edges * BYTES_PER_EDGE +
-                 rows * (int64_t)sizeof(edge_row) + training.kept +
-                 max64(training.working, forecaster_memory(nodes, rows, views * edges));
+        *bytes =
+            FIXED_BYTES + nodes * BYTES_PER_NODE + views * edges * BYTES_PER_EDGE +
+            rows * (int64_t)sizeof(edge_row) + training.kept +
+            max64(training.working, forecaster_memory(&sequence->time, nodes, rows, views * edges));
     }
     return status;
 }
@@ -101,6 +102,8 @@ dynemb_status footprint_check_update(const dynemb_model *model, const dynemb_seq
                                      int32_t limit) {
     int64_t needed = 0;
     dynemb_status status = estimate(next, &model->options, &needed);
+    const history *past = forecaster_history(model->forecasts);
+    needed += history_memory(past->nodes.count, past->pairs.count);
     int64_t allowed = allowed_bytes(limit);
     if (status == DYNEMB_OK && needed > allowed) {
         return fail(DYNEMB_OVER_LIMIT,

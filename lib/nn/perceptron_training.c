@@ -29,9 +29,35 @@ static int64_t start_of(const perceptron_samples *samples, int64_t group) {
     return samples->starts != NULL ? samples->starts[group] : group;
 }
 
-static matrix rows_of(const perceptron_samples *samples, int64_t group) {
-    int64_t first = start_of(samples, group);
-    return matrix_rows(samples->inputs, first, start_of(samples, group + 1) - first);
+static int32_t size_of(const perceptron_samples *samples, int64_t group) {
+    return (int32_t)(start_of(samples, group + 1) - start_of(samples, group));
+}
+
+/* Fills `rows` from the samples' row `first` on. */
+VECTORISED static void copy_rows(const perceptron_samples *samples, int64_t first, matrix rows) {
+    for (int64_t i = 0; i < rows.rows; i++) {
+        real *row = matrix_row(rows, i);
+        if (samples->packed == NULL) {
+            memcpy(row, matrix_row(samples->inputs, first + i), (size_t)rows.width * sizeof(real));
+            continue;
+        }
+        const uint8_t *packed = samples->packed + (first + i) * samples->inputs.width;
+#pragma omp simd simdlen(16)
+        for (int32_t k = 0; k < rows.width; k++) {
+            row[k] = perceptron_unpack(packed[k]);
+        }
+    }
+}
+
+static void prefetch_group(const perceptron_samples *samples, int64_t group) {
+    int64_t first = start_of(samples, group) * samples->inputs.width;
+    int64_t count = (int64_t)size_of(samples, group) * samples->inputs.width;
+    if (samples->packed == NULL) {
+        reals_prefetch(samples->inputs.data + first, count);
+    }
+    for (int64_t i = 0; samples->packed != NULL && i < count; i += 64) {
+        __builtin_prefetch(samples->packed + first + i);
+    }
 }
 
 /* Adds the gradient of as many of `count` groups as fill a block, and returns their number. */
@@ -41,25 +67,22 @@ static int64_t add_block(const training_batch *batch, int64_t shard, const int64
     matrix block = matrix_rows(batch->trainer->blocks[shard], 0, 0);
     int64_t taken = 0;
     for (; taken < count; taken++) {
-        matrix rows = rows_of(samples, groups[taken]);
-        if (block.rows + rows.rows > PERCEPTRON_BLOCK) {
+        int32_t size = size_of(samples, groups[taken]);
+        if (block.rows + size > PERCEPTRON_BLOCK) {
             break;
         }
-        for (int64_t i = 0; i < rows.rows; i++) {
-            memcpy(matrix_row(block, block.rows++), matrix_row(rows, i),
-                   (size_t)block.width * sizeof(real));
-        }
+        copy_rows(samples, start_of(samples, groups[taken]), matrix_rows(block, block.rows, size));
+        block.rows += size;
     }
     for (int64_t i = taken; i < count && i < 2 * taken; i++) {
-        matrix coming = rows_of(samples, groups[i]);
-        reals_prefetch(coming.data, matrix_size(coming));
+        prefetch_group(samples, groups[i]);
     }
     perceptron_activations hidden;
     real logits[PERCEPTRON_BLOCK];
     real slopes[PERCEPTRON_BLOCK];
     perceptron_block_forward(batch->network, block, &hidden, logits);
     for (int64_t i = 0, row = 0; i < taken; i++) {
-        int32_t size = (int32_t)rows_of(samples, groups[i]).rows;
+        int32_t size = size_of(samples, groups[i]);
         samples->loss(samples->context, start_of(samples, groups[i]), size, logits + row,
                       slopes + row);
         row += size;

@@ -19,7 +19,19 @@ typedef struct {
     const int64_t *starts; /* groups + 1 rows, 1 to PERCEPTRON_BLOCK apart; NULL for single rows */
     perceptron_loss loss;
     const void *context;
+    const uint8_t
+        *packed; /* if not NULL, the inputs as perceptron_pack gave them, in place of their data */
 } perceptron_samples;
+
+/* An input in a byte, to the nearest 1/32 from -1 to 7, which saves memory and the time to fetch
+ * it. */
+INLINED uint8_t perceptron_pack(real input) {
+    return (uint8_t)(int32_t)real_min(real_max(32 * input + (real)32.5, 0), 255);
+}
+
+INLINED real perceptron_unpack(uint8_t packed) {
+    return (real)packed / 32 - 1;
+}
 
 typedef struct {
     int64_t steps;

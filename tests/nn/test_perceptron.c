@@ -40,7 +40,7 @@ static perceptron trained(int32_t threads) {
     perceptron network = perceptron_take(&pool, SHAPE);
     perceptron_randomise(&network, random_seeded(2));
     perceptron_trainer trainer = perceptron_trainer_take(&pool, SHAPE, 250);
-    perceptron_samples samples = {inputs, 250, starts, logistic_slopes, NULL};
+    perceptron_samples samples = {inputs, 250, starts, .loss = logistic_slopes};
     perceptron_schedule schedule = {.steps = 200, .batch = 200, .rate = 0.02, .decay = 1};
     thread_team team;
     team_start(&team, threads);

@@ -75,7 +75,8 @@ INLINED void put_partners(const role_record *role, const float *sums, float *amo
     }
 }
 
-INLINED void put_paths(const reach *from, int32_t target, float *amounts) {
+/* Returns whether the source is among the target's ties, or may have been dropped from them. */
+INLINED bool put_paths(const reach *from, int32_t target, float *amounts) {
     const node_record *record = history_node(from->past, target);
     const tie *ties = history_ties(from->past, record);
     float now = (float)from->time;
@@ -83,6 +84,7 @@ INLINED void put_paths(const reach *from, int32_t target, float *amounts) {
     step_weights two = {0};
     step_weights three = {0};
     int32_t shared = 0;
+    bool may_be_tied = record->ties.count == MAX_TIES;
     for (int32_t i = 0; i < record->ties.count; i++) {
         const path_sums *sums = &from->paths[reach_entry(from, ties[i].node)];
         step_weights step = tie_step(ties[i], now);
@@ -91,6 +93,7 @@ INLINED void put_paths(const reach *from, int32_t target, float *amounts) {
         two += before[0] * step;
         three += before[1] * step;
         shared += sums->one[STEP_PLAIN] > 0;
+        may_be_tied |= ties[i].node == from->source;
     }
     float damping = history_damping(from->past, target);
     two *= TWO_STEP_GAIN * damping;
@@ -98,6 +101,7 @@ INLINED void put_paths(const reach *from, int32_t target, float *amounts) {
     memcpy(amounts + FEATURE_TWO_STEPS, &two, sizeof two);
     memcpy(amounts + FEATURE_THREE_STEPS, &three, sizeof three);
     amounts[FEATURE_SHARED_TIES] = (float)(2 * shared * shared);
+    return may_be_tied;
 }
 
 INLINED void put_marks(const reach *from, int32_t target, const trace *received, float *amounts) {
@@ -156,10 +160,9 @@ INLINED void put_turns(const moment *now, int32_t source, int32_t target, const 
     }
 }
 
-INLINED void put_pair(const moment *now, int32_t source, int32_t target, int32_t width,
-                      float *amounts) {
+INLINED void put_pair(const moment *now, int32_t source, int32_t target, pair_numbers found,
+                      int32_t width, float *amounts) {
     const history *past = now->past;
-    pair_numbers found = history_find(past, source, target);
     trace pair = history_pair_trace(past, found.forward);
     trace reverse = history_pair_trace(past, past->directed ? found.reverse : -1);
     const trace *sent = &history_role(past, source, SENDER)->events;
@@ -192,11 +195,9 @@ INLINED real vector_length(matrix vectors, int32_t node) {
         reals_dot(matrix_row(vectors, node), matrix_row(vectors, node), vectors.width));
 }
 
-INLINED void prefetch_target(const reach *from, matrix vectors, int32_t target) {
-    const history *past = from->past;
+INLINED void prefetch_target(const history *past, matrix vectors, int32_t target) {
     history_prefetch_node(past, target);
-    __builtin_prefetch((const int32_t *)past->buckets.data +
-                       history_bucket(past, from->source, target));
+
     if (target >= 0 && target < vectors.rows) {
         reals_prefetch(matrix_row(vectors, target), vectors.width);
     }
@@ -204,10 +205,9 @@ INLINED void prefetch_target(const reach *from, matrix vectors, int32_t target) 
 
 INLINED void prefetch_target_lists(const reach *from, int32_t target) {
     const history *past = from->past;
-    const int32_t *buckets = past->buckets.data;
     history_prefetch_ties(past, history_node(past, target));
-    __builtin_prefetch(
-        history_pair(past, max32(0, buckets[history_bucket(past, from->source, target)])));
+    __builtin_prefetch((const int32_t *)past->buckets.data +
+                       history_bucket(past, from->source, target));
 }
 
 /* Writes the first `width` features. */
@@ -226,10 +226,11 @@ INLINED void describe(const reach *from, matrix vectors, int64_t count, const in
                   of_source + FEATURE_SOURCE_RECEIVED);
     }
     real source_length = vector_length(vectors, source);
+    bool has_dropped_ties = history_node(past, source)->ties.count == MAX_TIES;
 
     for (int64_t i = -2 * TARGETS_AHEAD; i < count; i++) {
         if (history_is_large(past) && i + 2 * TARGETS_AHEAD < count) {
-            prefetch_target(from, vectors, targets[i + 2 * TARGETS_AHEAD]);
+            prefetch_target(past, vectors, targets[i + 2 * TARGETS_AHEAD]);
         }
         if (history_is_large(past) && i + TARGETS_AHEAD >= 0 && i + TARGETS_AHEAD < count) {
             prefetch_target_lists(from, targets[i + TARGETS_AHEAD]);
@@ -248,9 +249,13 @@ INLINED void describe(const reach *from, matrix vectors, int64_t count, const in
             put_brief(&now, &history_role(past, target, SENDER)->events,
                       amounts + FEATURE_TARGET_SENT);
         }
-        put_pair(&now, source, target, width, amounts);
         put_marks(from, target, &receiver->events, amounts);
-        put_paths(from, target, amounts);
+        /* The ties of either end mostly show that there is no pair to look up. */
+        bool may_be_pair =
+            put_paths(from, target, amounts) && (has_dropped_ties || amounts[FEATURE_TIE_RANK] > 0);
+        pair_numbers found = may_be_pair || source == target ? history_find(past, source, target)
+                                                             : (pair_numbers){-1, -1};
+        put_pair(&now, source, target, found, width, amounts);
         amounts[FEATURE_LOOP] = flag(source == target && source >= 0);
 
         real *row = rows + i * stride;

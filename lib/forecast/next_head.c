@@ -16,7 +16,7 @@ static const candidate_plan RIVALS = {.ties = 1.2F,
                                       .popular = 2,
                                       .any = 4};
 
-enum { USUAL_EXAMPLE_ROWS = 28, MOST_WAITING = 1024, SHORTEST_PASS = 8 };
+enum { USUAL_EXAMPLE_ROWS = 28, MOST_WAITING = 1024, PASS_FOR_EACH_WAITING = 4 };
 
 /* The rule before any learning: a recent or frequent pair, a busy target and paths all count. */
 static void set_first_rule(real *weights) {
@@ -125,14 +125,16 @@ int64_t next_head_events_to_pass(const next_head *head) {
     if (waiting >= MOST_WAITING) {
         return INT64_MAX;
     }
-    return max64(0, SHORTEST_PASS + waiting * waiting / 64 - head->passed_over);
+    return max64(0, 1 + PASS_FOR_EACH_WAITING * waiting - head->passed_over);
 }
 
 int64_t next_head_most_observed(const next_head *head, int64_t events) {
     if (events <= next_head_events_to_pass(head)) {
         return 0;
     }
-    return min64(1 + events / SHORTEST_PASS, MOST_WAITING - next_head_waiting(head));
+    /* The passes between n examples add up to more than PASS_FOR_EACH_WAITING (n - 1)^2 / 2. */
+    return min64(2 + (int64_t)sqrt(2.0 * (double)events / PASS_FOR_EACH_WAITING),
+                 MOST_WAITING - next_head_waiting(head));
 }
 
 dynemb_status next_head_reserve(next_head *head, int64_t examples) {

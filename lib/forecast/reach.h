@@ -57,8 +57,8 @@ void reach_move(reach *from, const history *past, int32_t source, double time);
 INLINED uint32_t reach_slot(const reach *from, int32_t node) {
     uint32_t bits = (uint32_t)node;
     uint32_t slot = (bits * 0x278dU + bits / REACH_SLOTS * 0x1a85U) % REACH_SLOTS;
-    while (
-        __builtin_expect((from->slots[slot] != 0) & (from->nodes[from->slots[slot]] != node), 0)) {
+    /* A product is 0 if the slot is empty or holds the node: one branch, which is seldom taken. */
+    while ((uint64_t)from->slots[slot] * ((uint32_t)from->nodes[from->slots[slot]] ^ bits) != 0) {
         slot = (slot + 1) % REACH_SLOTS;
     }
     return slot;

@@ -6,6 +6,7 @@
 #ifndef DYNEMB_HISTORY_TRACE_H
 #define DYNEMB_HISTORY_TRACE_H
 
+#include "base/integers.h"
 #include "math/logarithm.h"
 
 #include <stdbool.h>
@@ -69,9 +70,16 @@ INLINED void trace_merge(trace *into, const trace *other, const float *rates, fl
     *into = merged;
 }
 
-/* log(1 + x) for x >= 0. Finite whatever x is. */
+/* log(1 + x) for x >= 0. It is finite whatever x is, by bounds on the bits, which vectorise. */
 INLINED float log_of_1_plus(float x) {
-    return (float)real_log(1 + (x > 0 ? real_min(x, 1e38F) : 0));
+    const int32_t one = 0x3f800000;
+    const int32_t huge = 0x7e000000;
+    int32_t bits = 0;
+    x += 1;
+    memcpy(&bits, &x, sizeof bits);
+    bits = min32(max32(bits, one), huge);
+    memcpy(&x, &bits, sizeof bits);
+    return (float)real_log(x);
 }
 
 #endif

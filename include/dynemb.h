@@ -300,6 +300,13 @@ void dynemb_model_free(dynemb_model *model);
 dynemb_status dynemb_fit_memory(const dynemb_sequence *sequence, const dynemb_options *options,
                                 int64_t *bytes);
 
+/* As dynemb_edges_create, for rows that will go to this model or be scored by it. Their tables are
+ * read as those of its fit were: by the same columns, separator and formats, and with the same
+ * sides (docs/input.md). An option that is given, here or with a table, wins.
+ * Errors: DYNEMB_BAD_OPTION if `bipartite` differs from the fit's. Cost: O(features). */
+dynemb_status dynemb_edges_create_for(const dynemb_model *model, const dynemb_options *options,
+                                      dynemb_edges **edges);
+
 /* Advances the model by new rows, cut as its own were (docs/updates.md). Forecasts know them at
  * once. Vectors follow when a period closes, or with the option `refresh`; nodes keep their rows,
  * and vectors stay comparable. `edges` may be NULL, for an `until` that closes a period or to learn

@@ -9,10 +9,6 @@ enum { MOST_SAMPLES = 16384 };
 /* A feature counts as at most this many deviations from its mean. */
 static const double FEATURE_BOUND = 8;
 
-static bool has_features(const dynemb_sequence *sequence, int32_t node) {
-    return sequence->features.width > 0 && !matrix_row_is_zero(sequence->features, node);
-}
-
 static int32_t side_of(const dynemb_sequence *sequence, int32_t node) {
     return nodes_sides(sequence->nodes)[node] == DYNEMB_TARGET_SIDE;
 }
@@ -30,7 +26,7 @@ static int32_t choose_samples(int32_t *nodes, const dynemb_sequence *sequence, i
                               matrix vectors) {
     int32_t count = 0;
     for (int32_t node = 0; node < vectors.rows; node++) {
-        if (side_of(sequence, node) == side && has_features(sequence, node) &&
+        if (side_of(sequence, node) == side && sequence_has_features(sequence, node) &&
             !matrix_row_is_zero(vectors, node)) {
             nodes[count++] = node;
         }
@@ -112,7 +108,7 @@ dynemb_status feature_map_fit(feature_map *map, memory_pool *pool, const dynemb_
 }
 
 VECTORISED void feature_map_apply(const feature_map *map, int32_t node, real *vector) {
-    if (!has_features(map->sequence, node)) {
+    if (!sequence_has_features(map->sequence, node)) {
         return;
     }
     int32_t side = side_of(map->sequence, node);

@@ -141,8 +141,10 @@ static dynemb_status append_features(dynemb_edges *edges, const dynemb_sequence 
         for (int32_t j = 0; j < width; j++) {
             values[j] = (float)matrix_row(sequence->features, node)[j];
         }
-        status = edges_append_features(edges, nodes_sides(sequence->nodes)[node],
-                                       nodes_sized_name(sequence->nodes, node), width, values);
+        if (sequence_has_features(sequence, node)) {
+            status = edges_append_features(edges, nodes_sides(sequence->nodes)[node],
+                                           nodes_sized_name(sequence->nodes, node), width, values);
+        }
     }
     free(values);
     return status;

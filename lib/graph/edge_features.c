@@ -29,10 +29,6 @@ dynemb_status edges_append_features(dynemb_edges *edges, int32_t side, node_name
     int32_t node = -1;
     feature_set *set = &edges->features[nodes_are_bipartite(edges->nodes) ? side : 0];
     dynemb_status status = check_features(set, width, values);
-    if (edges->feature_width != 0 && width != edges->feature_width) {
-        status = fail(DYNEMB_BAD_DATA, "this node has %d features, but earlier ones have %d", width,
-                      edges->feature_width);
-    }
     if (status == DYNEMB_OK) {
         status = nodes_add(edges->nodes, side, name, &node);
     }
@@ -56,7 +52,6 @@ dynemb_status edges_append_features(dynemb_edges *edges, int32_t side, node_name
     edges->feature_rows[node] = (int32_t)set->count++;
     set->columns.width = width;
     edges->feature_count++;
-    edges->feature_width = width;
     return DYNEMB_OK;
 }
 

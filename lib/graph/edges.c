@@ -4,20 +4,24 @@
 
 #include <stdlib.h>
 
+dynemb_edges *edges_create(bool bipartite) {
+    dynemb_edges *created = memory_zeroed(1, sizeof *created);
+    if (created == NULL || (created->nodes = nodes_create(bipartite)) == NULL) {
+        free(created);
+        return NULL;
+    }
+    created->waiting.target_side = bipartite;
+    return created;
+}
+
 dynemb_status dynemb_edges_create(const dynemb_options *options, dynemb_edges **edges) {
     if (edges == NULL) {
         return fail_null("edges");
     }
-    dynemb_edges *created = memory_zeroed(1, sizeof *created);
+    dynemb_edges *created = edges_create(options != NULL && options->bipartite);
     if (created == NULL) {
         return DYNEMB_NO_MEMORY;
     }
-    created->nodes = nodes_create(options != NULL && options->bipartite);
-    if (created->nodes == NULL) {
-        dynemb_edges_free(created);
-        return DYNEMB_NO_MEMORY;
-    }
-    created->waiting.target_side = nodes_are_bipartite(created->nodes);
     created->form.are_sides_settled = options != NULL && options_given(options, "bipartite");
     input_form_take_options(&created->form, options);
     *edges = created;
@@ -230,7 +234,6 @@ void edges_roll_back(dynemb_edges *edges, edges_mark mark) {
         }
     }
     edges->feature_count = mark.features[0] + mark.features[1];
-    edges->feature_width = edges->feature_count > 0 ? edges->feature_width : 0;
     edges->feature_extent = min64(edges->feature_extent, mark.nodes);
     nodes_truncate(edges->nodes, mark.nodes);
     name_queue_clear(&edges->waiting);

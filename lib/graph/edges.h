@@ -58,10 +58,9 @@ struct dynemb_edges {
     feature_columns fitted_features[2];
 
     feature_set features[2]; /* by side */
-    int32_t feature_width;
-    int64_t feature_count;  /* nodes that have features, on both sides */
-    int32_t *feature_rows;  /* by node: a row of its side's features, or -1 */
-    int64_t feature_extent; /* nodes that `feature_rows` covers */
+    int64_t feature_count;   /* nodes that have features, on both sides */
+    int32_t *feature_rows;   /* by node: a row of its side's features, or -1 */
+    int64_t feature_extent;  /* nodes that `feature_rows` covers */
     int64_t feature_row_capacity;
 };
 
@@ -69,6 +68,9 @@ typedef struct {
     int32_t nodes;
     int64_t rows, features[2];
 } edges_mark;
+
+/* NULL if memory ran out. */
+dynemb_edges *edges_create(bool bipartite);
 
 edges_mark edges_begin(const dynemb_edges *edges);
 

@@ -89,6 +89,19 @@ dynemb_status feature_columns_match(const feature_columns *wanted, const feature
     return DYNEMB_OK;
 }
 
+const feature_columns *feature_layout_columns(const feature_columns sides[2], int32_t side) {
+    return &sides[sides[side].width > 0 ? side : 1 - side];
+}
+
+int32_t feature_layout_start(const feature_columns sides[2], int32_t side) {
+    bool is_apart = sides[1].width > 0 && !feature_columns_are_equal(&sides[0], &sides[1]);
+    return side == 1 && is_apart ? sides[0].width : 0;
+}
+
+int32_t feature_layout_width(const feature_columns sides[2]) {
+    return feature_layout_start(sides, 1) + feature_layout_columns(sides, 1)->width;
+}
+
 static const char *part_name(char text[STORED_NAME_SIZE], const char *name, const char *part) {
     (void)snprintf(text, STORED_NAME_SIZE, "%s.%s", name, part);
     return text;

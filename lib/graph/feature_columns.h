@@ -25,6 +25,13 @@ bool feature_columns_are_equal(const feature_columns *a, const feature_columns *
 dynemb_status feature_columns_match(const feature_columns *wanted, const feature_columns *given,
                                     const char *whose, int32_t *positions);
 
+/* The features of both sides stand in one matrix. They share its columns, unless each side has
+ * features of its own: then the source side's come first. A side that the fit gave none may later
+ * be given the other's. */
+int32_t feature_layout_width(const feature_columns sides[2]);
+int32_t feature_layout_start(const feature_columns sides[2], int32_t side);
+const feature_columns *feature_layout_columns(const feature_columns sides[2], int32_t side);
+
 /* Under `name`. A failure is left in the archive. */
 void feature_columns_store(const feature_columns *columns, archive *store, const char *name);
 feature_columns feature_columns_restore(archive *store, const char *name);

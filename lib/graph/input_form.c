@@ -28,6 +28,7 @@ void input_form_take_options(input_form *form, const dynemb_options *options) {
         take_text(form->time_format, options->time_format, "auto");
     }
     form->missing = options_given(options, "missing") ? options->missing : form->missing;
+    form->is_directed |= options->directed;
     form->ids = options_given(options, "ids") ? options->ids : form->ids;
 }
 

@@ -136,6 +136,9 @@ dynemb_status arrivals_prepare(arrivals *coming, dynemb_sequence *sequence, give
         status = row_log_reserve(
             &sequence->log, given.edges != NULL ? given.edges->count : given.count, &coming->rows);
     }
+    if (status == DYNEMB_OK && given.edges != NULL) {
+        status = timeline_follow_clock(&coming->time, given.edges);
+    }
     if (status == DYNEMB_OK && coming->rows.count > 0) {
         status = take_times(coming, sequence, &given, max_gap);
     }

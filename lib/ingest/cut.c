@@ -54,7 +54,13 @@ static dynemb_status cut_time(timeline *line, const row_batch *batch,
 /* Takes the rows into `sequence`, which has none and is not cut yet. */
 static dynemb_status take_first_rows(intake *job, dynemb_sequence *sequence,
                                      const dynemb_edges *edges) {
-    dynemb_status status = batch_open(&job->batch, edges, &sequence->time, job->options, 0);
+    dynemb_status status = intake_start_features(sequence, edges);
+    if (status == DYNEMB_OK) {
+        status = local_clock_start(&sequence->time.local, edges);
+    }
+    if (status == DYNEMB_OK) {
+        status = batch_open(&job->batch, edges, &sequence->time, job->options, 0);
+    }
     if (status == DYNEMB_OK) {
         status = cut_time(&sequence->time, &job->batch, job->options);
     }
@@ -62,10 +68,15 @@ static dynemb_status take_first_rows(intake *job, dynemb_sequence *sequence,
         status = batch_digest(&job->digests, &job->batch, sequence->directed != NULL);
     }
     if (status == DYNEMB_OK) {
+        job->time = sequence->time;
         status = intake_choose_rows(job);
     }
     sequence->rows_left_out = edges->count - job->batch.count;
-    return status == DYNEMB_OK ? intake_build(job, sequence, &(int32_t){0}) : status;
+    sequence->rows_skipped = edges->skipped;
+    status = status == DYNEMB_OK ? intake_build(job, sequence, &(int32_t){0}) : status;
+    sequence->form = edges->form;
+    input_form_survey_names(&sequence->form, sequence->nodes);
+    return status;
 }
 
 dynemb_status dynemb_sequence_create(const dynemb_edges *edges, const dynemb_options *options,
@@ -88,7 +99,6 @@ dynemb_status dynemb_sequence_create(const dynemb_edges *edges, const dynemb_opt
         return sequence_deliver(made, DYNEMB_NO_MEMORY, sequence);
     }
     made->time = timeline_begin(edges->clock, settings.time_unit);
-    made->features.width = edges->feature_width;
     made->totals.in_use = settings.totals;
     intake job = {.past = made, .options = &settings, .max_gap = settings.max_gap};
     status = take_first_rows(&job, made, edges);

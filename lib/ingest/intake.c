@@ -18,11 +18,7 @@ dynemb_status intake_check_kind(const dynemb_sequence *past, const dynemb_edges 
         return fail(DYNEMB_BAD_OPTION, "the fit was %s, so these rows must be read %s `bipartite`",
                     bipartite ? "bipartite" : "not bipartite", bipartite ? "with" : "without");
     }
-    if (edges->feature_width > 0 && edges->feature_width != past->features.width) {
-        return fail(DYNEMB_BAD_DATA, "these nodes have %d features, but the fit's had %d",
-                    edges->feature_width, past->features.width);
-    }
-    return DYNEMB_OK;
+    return edges->follows_model ? DYNEMB_OK : input_form_check_update(&past->form, &edges->form);
 }
 
 static dynemb_status check_options(const dynemb_sequence *past, const dynemb_edges *edges,
@@ -105,21 +101,6 @@ static dynemb_status renumber_rows(intake *job) {
     return rows_sort(list);
 }
 
-static bool changes_features(const intake *job) {
-    const dynemb_edges *edges = job->batch.edges;
-    matrix held = job->past->features;
-    bool changes = false;
-    for (int32_t node = 0; edges->feature_count > 0 && node < dynemb_nodes_count(edges->nodes);
-         node++) {
-        const float *values = edges_features(edges, node);
-        int32_t row = job->numbers[node];
-        for (int32_t i = 0; values != NULL && i < held.width; i++) {
-            changes |= row >= held.rows || matrix_row(held, row)[i] != (real)values[i];
-        }
-    }
-    return changes;
-}
-
 /* Moves time past the rows, and sums up what the batch does. */
 static dynemb_status conclude(intake *job) {
     const timeline *before = &job->past->time;
@@ -134,20 +115,22 @@ static dynemb_status conclude(intake *job) {
     double longest_gap = 0;
     dynemb_status status = gaps_allowed(before, job->max_gap, &longest_gap);
     timeline_advance(after, job->batch.until, longest_gap);
-    bool has_features = changes_features(job);
+    bool has_features = intake_changes_features(job);
     job->takes_batch = list.count > 0 || after->periods > before->periods;
     job->changes = job->takes_batch || has_features || job->newcomer_count > 0 ||
                    after->elapsed != before->elapsed || after->now != before->now;
     job->needs_build = has_features || (list.count > 0 && job->past->totals.in_use) ||
-                       rows_before(list, before, timeline_closed(before)) > 0 ||
+                       rows_before(list, after, timeline_closed(before)) > 0 ||
                        timeline_closed(after) > job->past->first + closed_snapshots(job->past);
     return status;
 }
 
 dynemb_status intake_choose_rows(intake *job) {
-    job->time = job->past->time;
     bool is_fit = job->past->count == 0;
-    dynemb_status status = select_rows(job);
+    dynemb_status status = intake_match_features(job);
+    if (status == DYNEMB_OK) {
+        status = select_rows(job);
+    }
     if (status == DYNEMB_OK && !batch_is_empty(&job->batch)) {
         status = is_fit ? gaps_check_fit(job) : gaps_check_update(job);
         status = status == DYNEMB_OK ? intake_check_reach(job->past, job->batch.newest) : status;
@@ -171,9 +154,12 @@ dynemb_status intake_choose_rows(intake *job) {
 }
 
 static dynemb_status open_batch(intake *job, const dynemb_edges *edges) {
-    const timeline *line = &job->past->time;
+    timeline *line = &job->time;
     double number = timeline_boundary(line, line->periods);
-    dynemb_status status = timeline_parse_time(line, "snapshot", job->options->snapshot, &number);
+    dynemb_status status = timeline_follow_clock(line, edges);
+    if (status == DYNEMB_OK) {
+        status = timeline_parse_time(line, "snapshot", job->options->snapshot, &number);
+    }
     if (status == DYNEMB_OK) {
         status = batch_open(&job->batch, edges, line, job->options, number);
     }
@@ -186,7 +172,7 @@ static dynemb_status open_batch(intake *job, const dynemb_edges *edges) {
 dynemb_status intake_open(intake *job, const dynemb_sequence *past, const dynemb_edges *edges,
                           const dynemb_options *options, const char *max_gap) {
     static const dynemb_edges none = {0};
-    *job = (intake){.past = past, .options = options, .max_gap = max_gap};
+    *job = (intake){.past = past, .options = options, .max_gap = max_gap, .time = past->time};
     edges = edges != NULL ? edges : &none;
     dynemb_status status = intake_check_kind(past, edges);
     if (status == DYNEMB_OK) {
@@ -252,17 +238,6 @@ void intake_commit(intake *job, dynemb_sequence *sequence) {
     }
 }
 
-static void take_features(const intake *job, dynemb_sequence *sequence) {
-    const dynemb_edges *edges = job->batch.edges;
-    for (int32_t node = 0; edges->feature_count > 0 && node < dynemb_nodes_count(edges->nodes);
-         node++) {
-        const float *values = edges_features(edges, node);
-        for (int32_t i = 0; values != NULL && i < sequence->features.width; i++) {
-            matrix_row(sequence->features, job->numbers[node])[i] = (real)values[i];
-        }
-    }
-}
-
 dynemb_status intake_build(intake *job, dynemb_sequence *sequence, int32_t *first_changed) {
     dynemb_status status = intake_prepare(job, sequence);
     if (status == DYNEMB_OK) {
@@ -270,7 +245,7 @@ dynemb_status intake_build(intake *job, dynemb_sequence *sequence, int32_t *firs
         status = sequence_build(sequence, first_changed);
     }
     if (status == DYNEMB_OK) {
-        take_features(job, sequence);
+        intake_take_features(job, sequence);
     }
     return status;
 }

@@ -25,7 +25,8 @@ typedef struct {
     int32_t *numbers;   /* by node of the batch: its number in the sequence, or UNNUMBERED */
     int32_t *newcomers; /* the nodes of the batch that are new, in the order of their numbers */
     int32_t newcomer_count;
-    timeline time; /* after the rows */
+    int32_t *feature_positions[2]; /* by side: where the batch has each of the sequence's */
+    timeline time; /* cuts the rows, since it knows their clock; at the end, it has read them */
 
     bool is_retry;    /* the rows were taken before, and none counts */
     bool takes_batch; /* it has rows that count, or is a new snapshot */
@@ -71,6 +72,15 @@ dynemb_status intake_settle_late_rows(intake *job);
 
 /* Completes `numbers`, and lists the newcomers. */
 dynemb_status intake_number_newcomers(intake *job);
+
+/* Before a fit: gives the sequence the features of `edges`, though no values yet. */
+dynemb_status intake_start_features(dynemb_sequence *sequence, const dynemb_edges *edges);
+
+/* Sets `feature_positions`, or refuses features other than the fit's. The other two need those, and
+ * `numbers`. */
+dynemb_status intake_match_features(intake *job);
+bool intake_changes_features(const intake *job);
+void intake_take_features(const intake *job, dynemb_sequence *sequence);
 
 /* Refuses running totals that give a pair at two times of one period, since those would add up. */
 dynemb_status intake_check_totals(const intake *job);

@@ -10,7 +10,7 @@ enum { FEWEST_RESENT = 8 };
 
 static dynemb_status refuse_late(const intake *job, const edge_row *row, const char *reason,
                                  const char *remedy) {
-    const timeline *line = &job->past->time;
+    const timeline *line = &job->time;
     const dynemb_nodes *nodes = job->batch.edges->nodes;
     char time[DATE_TEXT_SIZE];
     char newest[DATE_TEXT_SIZE];
@@ -23,7 +23,7 @@ static dynemb_status refuse_late(const intake *job, const edge_row *row, const c
 
 /* `closed` are the rows of closed periods. */
 static dynemb_status check_closed(const intake *job, row_list closed) {
-    const timeline *line = &job->past->time;
+    const timeline *line = &job->time;
     if (closed.count == 0 || job->options->late == LATE_DROP) {
         return DYNEMB_OK;
     }
@@ -101,7 +101,7 @@ static dynemb_status find_overlap(const intake *job, row_list old, memory_pool *
     compare_rows(job, old, read, claimed, &found);
     bool is_resent = found.again >= read.count && found.again >= FEWEST_RESENT;
     /* Nor is one repeat at an exact time, from a caller who says that there may be some. */
-    bool is_expected = job->options->late == LATE_DROP && !timeline_is_coarse(&job->past->time);
+    bool is_expected = job->options->late == LATE_DROP && !timeline_is_coarse(&job->time);
     if (found.again == 0 || (found.unseen > 0 && !is_resent && !is_expected)) {
         memset(is_late, 0, (size_t)old.count * sizeof *is_late);
     } else if (job->options->late == LATE_ERROR) {
@@ -115,7 +115,7 @@ static dynemb_status find_overlap(const intake *job, row_list old, memory_pool *
 }
 
 dynemb_status intake_settle_late_rows(intake *job) {
-    const timeline *line = &job->past->time;
+    const timeline *line = &job->time;
     row_list list = intake_rows(job);
     int64_t closed = rows_before(list, line, timeline_closed(line));
     int64_t old = closed;

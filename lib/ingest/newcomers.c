@@ -6,20 +6,21 @@
 #include "base/integers.h"
 #include "base/sort.h"
 
-enum { FEATURES_ONLY = MAX_SNAPSHOTS, UNNAMED = INT32_MAX, KEY_BYTES = 8 };
+enum { NO_ROWS = MAX_SNAPSHOTS, UNNAMED = INT32_MAX, KEY_BYTES = 8 };
 
-/* For each node of the batch: the first snapshot that names it, FEATURES_ONLY or UNNAMED. */
+/* For each node of the batch: the first snapshot that names it, NO_ROWS or UNNAMED. */
 static void find_first_snapshots(const intake *job, int32_t *firsts) {
     const dynemb_edges *edges = job->batch.edges;
     const dynemb_sequence *past = job->past;
     for (int32_t node = 0; node < dynemb_nodes_count(edges->nodes); node++) {
-        firsts[node] = edges_features(edges, node) != NULL ? FEATURES_ONLY : UNNAMED;
+        firsts[node] =
+            edges_features(edges, node) != NULL || node < edges->declared_nodes ? NO_ROWS : UNNAMED;
     }
     row_list list = intake_rows(job);
     for (int64_t i = 0; i < list.count;) {
-        int64_t period = max64(timeline_period(&past->time, list.rows[i].time), past->first);
+        int64_t period = max64(timeline_period(&job->time, list.rows[i].time), past->first);
         int32_t t = (int32_t)(period - past->first);
-        for (int64_t end = rows_before(list, &past->time, period + 1); i < end; i++) {
+        for (int64_t end = rows_before(list, &job->time, period + 1); i < end; i++) {
             const edge_row *row = &list.rows[i];
             firsts[row->source] = min32(firsts[row->source], t);
             firsts[row->target] = min32(firsts[row->target], t);

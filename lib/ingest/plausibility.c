@@ -29,11 +29,12 @@ static const char *spelled_dates(const timeline *line, double oldest, double new
         return NULL;
     }
     if (looks_like_day(oldest) && looks_like_day(newest)) {
-        return "they look like days such as 20240131: write them as 2024-01-31, in a time column";
+        return "they look like days such as 20240131: read them from a table's time column, with "
+               "`time_format=%Y%m%d`";
     }
     if (looks_like_month(oldest) && looks_like_month(newest)) {
-        return "they look like months such as 202412: write them as 2024-12, in a time column, "
-               "and pass `every=1mo`";
+        return "they look like months such as 202412: read them from a table's time column, with "
+               "`time_format=%Y%m` and `every=1mo`";
     }
     if (line->clock == ROWS_TIMED && looks_like_year(oldest) && looks_like_year(newest)) {
         return "they look like years: pass `every=1`, with no unit";
@@ -111,7 +112,7 @@ dynemb_status plausibility_refuse_uncut(const timeline *line, int32_t steps) {
 dynemb_status plausibility_check_spread(const timeline *line, double oldest, double newest) {
     /* Spelled dates read as seconds may straddle a boundary by chance. */
     bool misread = line->length.unit != NO_UNIT && spelled_dates(line, oldest, newest) != NULL &&
-                   newest - oldest < timeline_boundary(line, 1) - line->origin;
+                   newest - oldest < timeline_boundary(line, 1) - timeline_boundary(line, 0);
     if (!misread && timeline_period(line, oldest) != timeline_period(line, newest)) {
         return DYNEMB_OK;
     }

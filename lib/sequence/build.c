@@ -132,7 +132,7 @@ dynemb_status sequence_build(dynemb_sequence *sequence, int32_t *first_changed) 
         status = lengthen(sequence);
     }
     if (status == DYNEMB_OK && sequence_built_nodes(sequence) < nodes) {
-        status = sequence_take_features(sequence, sequence->features, nodes);
+        status = sequence_take_features(sequence, sequence, nodes);
     }
     *first_changed = held;
     for (int32_t t = 0; t < sequence->count && status == DYNEMB_OK; t++) {

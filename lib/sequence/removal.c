@@ -72,6 +72,9 @@ static dynemb_status keep_nodes(dynemb_sequence *next, const dynemb_sequence *pa
     }
     if (past->features.width > 0) {
         matrix_gather(next->features, past->features, staying);
+        for (int32_t node = 0; node < sequence_built_nodes(next); node++) {
+            next->has_features[node] = past->has_features[staying[node]];
+        }
     }
     nodes_truncate(next->nodes, 0);
     dynemb_status status = nodes_add_from(next->nodes, past->nodes, staying, kept);

@@ -38,6 +38,8 @@ void dynemb_sequence_free(dynemb_sequence *sequence) {
     }
     growing_release(&sequence->log.rows);
     growing_release(&sequence->batches.ids);
+    feature_columns_release(&sequence->feature_names[0]);
+    feature_columns_release(&sequence->feature_names[1]);
     nodes_free(sequence->nodes);
     pool_release(&sequence->pool);
     free(sequence);
@@ -68,12 +70,17 @@ bool sequence_agrees_on_direction(const dynemb_sequence *sequence, const dynemb_
            options->directed == (sequence->directed != NULL);
 }
 
-dynemb_status sequence_take_features(dynemb_sequence *sequence, matrix features, int32_t nodes) {
+dynemb_status sequence_take_features(dynemb_sequence *sequence, const dynemb_sequence *from,
+                                     int32_t nodes) {
+    matrix features = from->features;
     matrix taken = matrix_take(&sequence->pool, nodes, features.width);
+    uint8_t *has_features = pool_take(&sequence->pool, features.width > 0 ? nodes : 0, 1);
     features.rows = min64(features.rows, nodes);
     if (!sequence->pool.failed && matrix_size(features) > 0) {
         matrix_copy(taken, features);
+        memcpy(has_features, from->has_features, (size_t)features.rows);
     }
+    sequence->has_features = has_features;
     sequence->features = taken;
     return pool_status(&sequence->pool);
 }
@@ -98,6 +105,7 @@ static dynemb_status copy_part(const dynemb_sequence *sequence, int32_t begin, i
     }
     copy->first = sequence->first + begin;
     copy->time = sequence->time;
+    copy->form = sequence->form;
     copy->dropped = sequence_tally(sequence, begin);
     copy->totals.in_use = copy->totals.lost = sequence->totals.in_use;
     for (int32_t t = begin; t < end; t++) {
@@ -121,6 +129,9 @@ static dynemb_status copy_part(const dynemb_sequence *sequence, int32_t begin, i
         end_row = rows_before(built, line, sequence->first + end);
         nodes = sequence->known[end - 1];
     }
+    for (int32_t side = 0; status == DYNEMB_OK && side < 2; side++) {
+        status = feature_columns_copy(&copy->feature_names[side], &sequence->feature_names[side]);
+    }
     if (status == DYNEMB_OK) {
         status = row_log_copy(&copy->log, &sequence->log, first_row, end_row);
     }
@@ -128,7 +139,7 @@ static dynemb_status copy_part(const dynemb_sequence *sequence, int32_t begin, i
         copy->nodes = nodes_copy(sequence->nodes, nodes);
         status = copy->nodes == NULL
                      ? DYNEMB_NO_MEMORY
-                     : sequence_take_features(copy, sequence->features,
+                     : sequence_take_features(copy, sequence,
                                               min32(nodes, sequence_built_nodes(sequence)));
     }
     return sequence_deliver(copy, status, part);

@@ -53,20 +53,25 @@ struct dynemb_sequence {
     timeline time;
     row_log log;
     known_batches batches;
+    input_form form;                  /* how the first rows were read */
+    feature_columns feature_names[2]; /* by side; see feature_layout_start */
 
     /* As last built. */
-    int64_t first;       /* the number of snapshots[0]; above 0 once older ones are dropped */
-    int32_t count;       /* at least 1 */
-    snapshot *snapshots; /* oldest first */
-    snapshot *directed;  /* their DIRECTED_VIEW; NULL unless the sequence is directed */
-    int32_t *known;      /* count: nodes 0 .. known[t] - 1 had been named by snapshots[t] */
-    double elapsed;      /* the share of the last period that has passed: 1 unless it is open */
-    matrix features;     /* nodes x width; the width is 0 if there are none */
+    int64_t first;         /* the number of snapshots[0]; above 0 once older ones are dropped */
+    int32_t count;         /* at least 1 */
+    snapshot *snapshots;   /* oldest first */
+    snapshot *directed;    /* their DIRECTED_VIEW; NULL unless the sequence is directed */
+    int32_t *known;        /* count: nodes 0 .. known[t] - 1 had been named by snapshots[t] */
+    double elapsed;        /* the share of the last period that has passed: 1 unless it is open */
+    matrix features;       /* nodes x width; the width is 0 if there are none */
+    uint8_t *has_features; /* by node, unless that width is 0; a node without any has zeros */
     running_totals totals;
     row_tally *tallies; /* count */
     row_tally dropped;  /* of the snapshots before `first` */
 
-    int64_t rows_left_out; /* by `start` and `until`; copies and model files forget them */
+    /* Copies and model files forget these two. */
+    int64_t rows_left_out; /* by `start` and `until` */
+    int64_t rows_skipped;  /* by `missing` */
     memory_pool pool;
 };
 
@@ -77,6 +82,11 @@ static inline int32_t closed_snapshots(const dynemb_sequence *sequence) {
 /* The nodes that the snapshots and the features cover. Waiting rows may have added more. */
 static inline int32_t sequence_built_nodes(const dynemb_sequence *sequence) {
     return (int32_t)sequence->features.rows;
+}
+
+static inline bool sequence_has_features(const dynemb_sequence *sequence, int32_t node) {
+    return sequence->features.width > 0 && node < sequence->features.rows &&
+           sequence->has_features[node] != 0;
 }
 
 /* The last of the sequence's views, which tells the most. A bipartite network needs no second. */
@@ -98,8 +108,10 @@ dynemb_sequence *sequence_allocate(int32_t count, bool is_directed);
 dynemb_status sequence_deliver(dynemb_sequence *made, dynemb_status status,
                                dynemb_sequence **sequence);
 
-/* Gives `nodes` nodes their features: the leading rows of `features`, then zeros. */
-dynemb_status sequence_take_features(dynemb_sequence *sequence, matrix features, int32_t nodes);
+/* Gives `nodes` nodes their features: those that they have in `from`, which may be the same
+ * sequence. */
+dynemb_status sequence_take_features(dynemb_sequence *sequence, const dynemb_sequence *from,
+                                     int32_t nodes);
 
 /* The counts of everything before snapshots[end], dropped snapshots included. */
 row_tally sequence_tally(const dynemb_sequence *sequence, int32_t end);

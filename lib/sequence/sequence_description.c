@@ -27,7 +27,7 @@ static void put_time(json_builder *builder, const dynemb_sequence *sequence) {
     const timeline *line = &sequence->time;
     char text[DATE_TEXT_SIZE];
     put(builder, "clock", json_string(row_clock_name(line->clock)));
-    put(builder, "origin", time_value(line, line->origin));
+    put(builder, "origin", time_value(line, timeline_boundary(line, 0)));
     put(builder, "oldest", time_value(line, line->oldest));
     put(builder, "newest", time_value(line, line->newest));
     if (line->clock == ROWS_TIMED && line->length.unit != NO_UNIT) {
@@ -40,6 +40,43 @@ static void put_time(json_builder *builder, const dynemb_sequence *sequence) {
     }
     put(builder, "open", json_boolean(line->elapsed < 1));
     put(builder, "elapsed", json_real(line->elapsed));
+}
+
+/* JSON holds only UTF-8, so any other text is shown with '?' for each byte outside ASCII. */
+static json_t *text_value(const char *text) {
+    char shown[OPTION_TEXT_SIZE] = "";
+    bool is_valid = true;
+    for (int32_t i = 0; text[i] != '\0'; i++) {
+        shown[i] = (char)((uint8_t)text[i] > 0x7f ? '?' : text[i]);
+        is_valid &= shown[i] == text[i];
+    }
+    json_t *value = json_string(text);
+    return value != NULL || is_valid ? value : json_string(shown);
+}
+
+/* What later tables will be read by, under the names of the options. */
+static void put_reading(json_builder *builder, const input_form *form) {
+    static const char *const roles[FORM_ROLES] = {"source", "target", "time", "snapshot", "weight"};
+    static const char *const orders[] = {"", "dmy", "mdy"};
+    static const char *const ids[] = {"", "integers", "text"};
+    const char *const settings[][2] = {
+        {"columns", form->columns.is_by_position ? form->columns.roles : ""},
+        {"separator", form->separator},
+        {"encoding", form->encoding},
+        {"time_format", form->time_format},
+        {"date_order", orders[form->date_order]},
+        {"missing", form->missing == MISSING_SKIP ? "skip" : ""},
+        {"ids", ids[form->ids]}};
+    json_builder reading = {json_object(), false};
+    for (int32_t i = 0; i < FORM_ROLES + COUNT_OF(settings); i++) {
+        const char *text = i < FORM_ROLES ? form->columns.headings[i] : settings[i - FORM_ROLES][1];
+        if (*text != '\0') {
+            put(&reading, i < FORM_ROLES ? roles[i] : settings[i - FORM_ROLES][0],
+                text_value(text));
+        }
+    }
+    builder->failed |= reading.failed;
+    put(builder, "reading", reading.object);
 }
 
 typedef struct {
@@ -107,11 +144,15 @@ json_t *sequence_description(const dynemb_sequence *sequence) {
     if (sequence->rows_left_out > 0) {
         put(&builder, "rows_left_out", json_integer(sequence->rows_left_out));
     }
+    if (sequence->rows_skipped > 0) {
+        put(&builder, "rows_skipped", json_integer(sequence->rows_skipped));
+    }
     put(&builder, "bipartite", json_boolean(nodes_are_bipartite(sequence->nodes)));
     put(&builder, "directed", json_boolean(sequence->directed != NULL));
     put(&builder, "features", json_integer(sequence->features.width));
     put(&builder, "totals", json_boolean(sequence->totals.in_use));
     put_time(&builder, sequence);
+    put_reading(&builder, &sequence->form);
     if (builder.failed) {
         json_decref(builder.object);
         return NULL;

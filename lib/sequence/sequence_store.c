@@ -52,6 +52,7 @@ void sequence_store(const dynemb_sequence *sequence, archive *store) {
     timeline_store(&sequence->time, store);
     row_log_store(&sequence->log, store);
     known_batches_store(&sequence->batches, store);
+    input_form_store(&sequence->form, store);
     archive_put_integer(store, "sequence.directed", sequence->directed != NULL);
     archive_put_integer(store, "sequence.nodes", sequence_built_nodes(sequence));
     archive_put_integer(store, "sequence.first", sequence->first);
@@ -65,6 +66,10 @@ void sequence_store(const dynemb_sequence *sequence, archive *store) {
     archive_put_integer(store, "sequence.feature_width", sequence->features.width);
     if (sequence->features.width > 0) {
         archive_put_matrix(store, "sequence.features", sequence->features);
+        archive_put(store, "sequence.has_features", TENSOR_U8, sequence->features.rows, 1,
+                    sequence->has_features);
+        feature_columns_store(&sequence->feature_names[0], store, "source_features");
+        feature_columns_store(&sequence->feature_names[1], store, "target_features");
     }
     for (snapshot_view view = 0; view <= sequence_finest_view(sequence); view++) {
         store_view(sequence, view, store);
@@ -163,6 +168,39 @@ static void restore_time(dynemb_sequence *sequence, archive *store) {
     archive_require(store, months <= MOST_MONTHS, "sequence.first");
 }
 
+/* Format 1 has its features by position, on both sides, and zeros for a node without any. */
+static void infer_feature_layout(dynemb_sequence *sequence, archive *store) {
+    matrix features = sequence->features;
+    sequence->feature_names[0].width = features.width;
+    sequence->feature_names[1].width = nodes_are_bipartite(sequence->nodes) ? features.width : 0;
+    sequence->has_features = pool_take(&sequence->pool, features.rows, 1);
+    store->status = pool_status(&sequence->pool);
+    for (int32_t node = 0; store->status == DYNEMB_OK && node < features.rows; node++) {
+        sequence->has_features[node] = !matrix_row_is_zero(features, node);
+    }
+}
+
+static void restore_feature_layout(dynemb_sequence *sequence, archive *store) {
+    int64_t nodes = sequence->features.rows;
+    sequence->has_features =
+        (uint8_t *)archive_get(store, "sequence.has_features", TENSOR_U8, &nodes, 1);
+    sequence->feature_names[0] = feature_columns_restore(store, "source_features");
+    sequence->feature_names[1] = feature_columns_restore(store, "target_features");
+    archive_require(store,
+                    feature_layout_width(sequence->feature_names) == sequence->features.width,
+                    "sequence.feature_width");
+}
+
+/* Of how its rows were read, format 1 shows only what the names look like. */
+static void restore_form(dynemb_sequence *sequence, archive *store) {
+    if (store->format != 1) {
+        input_form_restore(&sequence->form, store);
+    } else if (store->status == DYNEMB_OK) {
+        sequence->form.are_sides_settled = true;
+        input_form_survey_names(&sequence->form, sequence->nodes);
+    }
+}
+
 static void restore_features(dynemb_sequence *sequence, archive *store) {
     int64_t nodes = dynemb_nodes_count(sequence->nodes);
     nodes = store->format == 1 ? nodes : archive_get_integer(store, "sequence.nodes", 0, nodes);
@@ -171,7 +209,10 @@ static void restore_features(dynemb_sequence *sequence, archive *store) {
     if (width > 0) {
         sequence->features = archive_borrow_matrix(store, "sequence.features", nodes, width);
     } else if (store->status == DYNEMB_OK) {
-        store->status = sequence_take_features(sequence, (matrix){0}, (int32_t)nodes);
+        store->status = sequence_take_features(sequence, sequence, (int32_t)nodes);
+    }
+    if (width > 0 && store->status == DYNEMB_OK) {
+        (store->format == 1 ? infer_feature_layout : restore_feature_layout)(sequence, store);
     }
 }
 
@@ -190,6 +231,7 @@ dynemb_sequence *sequence_restore(archive *store) {
     sequence->nodes = nodes_restore(store);
     restore_time(sequence, store);
     known_batches_restore(&sequence->batches, store);
+    restore_form(sequence, store);
     restore_features(sequence, store);
     restore_counts(sequence, store);
     if (store->status == DYNEMB_OK && store->format == 1) {

@@ -64,6 +64,20 @@ static bool is_whole(double number) {
     return number == floor(number);
 }
 
+/* Periods of days and longer units are cut in wall time, and all others in ticks as they are. */
+static bool follows_local_clock(const timeline *line) {
+    return !local_clock_is_utc(&line->local) && line->length.unit != NO_UNIT &&
+           (line->length.months > 0 || units[line->length.unit].seconds >= SECONDS_PER_DAY);
+}
+
+static double cutting_time(const timeline *line, double ticks) {
+    return follows_local_clock(line) ? local_clock_wall(&line->local, ticks) : ticks;
+}
+
+static double ticks_of_cut(const timeline *line, double time) {
+    return follows_local_clock(line) ? local_clock_time(&line->local, time) : time;
+}
+
 /* Months since January 1970. */
 static int64_t month_at(const timeline *line, double ticks) {
     double days = floor(ticks / (timeline_ticks_per_second(line) * SECONDS_PER_DAY));
@@ -85,6 +99,7 @@ dynemb_status timeline_parse_time(const timeline *line, const char *name, const 
                                   double *ticks) {
     int64_t whole = 0;
     double number = 0;
+    instant date = {0};
     if (text[0] == '\0') {
         return DYNEMB_OK;
     }
@@ -96,7 +111,8 @@ dynemb_status timeline_parse_time(const timeline *line, const char *name, const 
                         row_clock_name(line->clock), text);
         }
         *ticks = (double)whole;
-    } else if (date_parse(text, &number)) {
+    } else if (instant_parse(text, &date)) {
+        number = date.has_offset ? date.seconds : local_clock_time(&line->local, date.seconds);
         *ticks = number * timeline_ticks_per_second(line);
     } else if (!number_parse_double(text, &number) || !isfinite(number)) {
         return fail(DYNEMB_BAD_OPTION,
@@ -195,13 +211,14 @@ static double aligned_origin(const timeline *line) {
         return line->oldest;
     }
     const length_unit *unit = &units[line->length.unit];
+    double oldest = cutting_time(line, line->oldest);
     if (unit->months > 0) {
-        int64_t month = month_at(line, line->oldest);
+        int64_t month = month_at(line, oldest);
         return month_start(line, divide_down(month, unit->months) * unit->months);
     }
     double size = unit->seconds * timeline_ticks_per_second(line);
     double phase = unit->phase * timeline_ticks_per_second(line);
-    return fmin(line->oldest, floor((line->oldest + phase) / size) * size - phase);
+    return fmin(oldest, floor((oldest + phase) / size) * size - phase);
 }
 
 static dynemb_status cut_by_length(timeline *line, const char *every, double start) {
@@ -212,6 +229,7 @@ static dynemb_status cut_by_length(timeline *line, const char *every, double sta
     if (!isfinite(start)) {
         line->origin = aligned_origin(line);
     } else {
+        start = cutting_time(line, start);
         line->origin = line->length.months > 0 ? month_start(line, month_at(line, start)) : start;
     }
     return DYNEMB_OK;
@@ -297,6 +315,7 @@ dynemb_status timeline_check_options(const timeline *line, const dynemb_options 
 }
 
 int64_t timeline_period(const timeline *line, double ticks) {
+    ticks = cutting_time(line, ticks);
     if (line->length.months > 0) {
         return divide_down(month_at(line, ticks) - month_at(line, line->origin),
                            line->length.months);
@@ -312,10 +331,10 @@ int64_t timeline_period(const timeline *line, double ticks) {
 }
 
 double timeline_boundary(const timeline *line, int64_t period) {
-    if (line->length.months > 0) {
-        return month_start(line, month_at(line, line->origin) + period * line->length.months);
-    }
-    return line->origin + (double)period * line->length.ticks;
+    int32_t months = line->length.months;
+    return ticks_of_cut(
+        line, months > 0 ? month_start(line, month_at(line, line->origin) + period * months)
+                         : line->origin + (double)period * line->length.ticks);
 }
 
 double timeline_first_time(const timeline *line, int64_t period) {
@@ -327,12 +346,29 @@ static double grain_start(const timeline *line, int32_t grain, double ticks, int
     if (grain == GRAIN_PERIOD) {
         return timeline_boundary(line, max64(-1, timeline_period(line, ticks)) + later);
     }
-    if (grain == GRAIN_MONTH) {
-        return month_start(line, month_at(line, ticks) + later);
+    if (grain == GRAIN_HOUR || grain == GRAIN_TICK) {
+        double size = grain == GRAIN_TICK ? 1 : 3600 * timeline_ticks_per_second(line);
+        return (floor(ticks / size) + later) * size;
     }
-    double seconds = grain == GRAIN_DAY ? SECONDS_PER_DAY : 3600;
-    double size = grain == GRAIN_TICK ? 1 : seconds * timeline_ticks_per_second(line);
-    return (floor(ticks / size) + later) * size;
+    double wall = local_clock_wall(&line->local, ticks);
+    double day = SECONDS_PER_DAY * timeline_ticks_per_second(line);
+    return local_clock_time(&line->local, grain == GRAIN_MONTH
+                                              ? month_start(line, month_at(line, wall) + later)
+                                              : (floor(wall / day) + later) * day);
+}
+
+dynemb_status timeline_follow_clock(timeline *line, const dynemb_edges *edges) {
+    if (line->clock != ROWS_DATED || edges->clock != ROWS_DATED) {
+        return DYNEMB_OK;
+    }
+    if (edges->count > 0 && edges->offset_count == 0 && follows_local_clock(line)) {
+        return fail(
+            DYNEMB_BAD_DATA,
+            "these dates name no zone, but the fit's had UTC offsets, and its periods "
+            "follow that clock; write them with their offset, as in 2024-01-31T09:30+01:00, "
+            "or with Z if they are in UTC");
+    }
+    return local_clock_follow(&line->local, edges, line->newest);
 }
 
 bool timeline_is_coarse(const timeline *line) {
@@ -410,6 +446,7 @@ void timeline_store(const timeline *line, archive *store) {
     archive_put_integer(store, "time.periods", line->periods);
     archive_put_double(store, "time.elapsed", line->elapsed);
     archive_put_double(store, "time.now", line->now);
+    local_clock_store(&line->local, store);
 }
 
 static double restore_time(archive *store, const char *name) {
@@ -433,6 +470,10 @@ timeline timeline_restore(archive *store) {
     line.newest = restore_time(store, "time.newest");
     line.reached = restore_time(store, "time.reached");
     line.grains = (uint32_t)archive_get_integer(store, "time.grains", 0, (1 << GRAIN_COUNT) - 1);
+
+    local_clock_restore(&line.local, store);
+    archive_require(store, line.clock == ROWS_DATED || local_clock_is_utc(&line.local),
+                    "clock.offset");
 
     bool in_months = length->unit != NO_UNIT && units[length->unit].months > 0;
     bool valid = in_months ? length->months > 0 && length->ticks == 0

@@ -7,6 +7,7 @@
 
 #include "graph/edges.h"
 #include "options/options.h"
+#include "sequence/local_clock.h"
 #include "text/dates.h"
 
 typedef struct {
@@ -21,7 +22,7 @@ enum { NO_UNIT = -1 };
 typedef struct {
     row_clock clock;
     int32_t time_unit;
-    double origin; /* where period 0 starts */
+    double origin; /* where period 0 starts; for days and longer units, as a wall time */
     period_length length;
     int32_t parts;    /* the option `snapshots`, or 0 */
     double parts_end; /* the newest row of that cut, which stays inside its last period */
@@ -33,6 +34,8 @@ typedef struct {
     int64_t periods; /* up to and including the newest row's */
     double elapsed;  /* the share of the last of them that has passed: 1 unless it is open */
     double now;      /* how far time is known to have come; past the last period, if `until` was */
+
+    local_clock local; /* UTC unless the rows have dates with offsets */
 } timeline;
 
 static inline bool clock_has_times(row_clock clock) {
@@ -85,6 +88,10 @@ double timeline_first_time(const timeline *line, int64_t period);
 
 /* Whether all rows lie on whole hours, days, months or periods, so that many share each time. */
 bool timeline_is_coarse(const timeline *line);
+
+/* Lets the local clock go on through a later batch, before any of its rows is placed. Refuses dates
+ * with no offset if periods follow another clock than UTC, since they could be on either. */
+dynemb_status timeline_follow_clock(timeline *line, const dynemb_edges *edges);
 
 /* Records that a row was read. */
 void timeline_include(timeline *line, double ticks);

@@ -143,7 +143,16 @@ static dynemb_status append_row(edge_reader *reader) {
     if (status == DYNEMB_OK) {
         status = read_values(reader, &time, &weight);
     }
-    return status == DYNEMB_OK ? edge_feed_add(feed, ends, &time, weight, table->row.line) : status;
+    if (status == DYNEMB_OK) {
+        status = edge_feed_add(feed, ends, &time, weight, table->row.line);
+    }
+    /* A symmetric matrix lists one entry for both directions. */
+    if (status == DYNEMB_OK && table->banner.is_symmetric && feed->form.is_directed &&
+        feed->kind == FEED_EDGES && ends[0].id != ends[1].id) {
+        status =
+            edge_feed_add(feed, (edge_end[]){ends[1], ends[0]}, &time, weight, table->row.line);
+    }
+    return status;
 }
 
 /* A matrix has as many entries as it says, and a node for each row and column, linked or not. */

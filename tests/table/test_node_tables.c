@@ -38,7 +38,7 @@ static const float *features_of(const dynemb_edges *edges, int32_t side, const c
 START_TEST(features_are_read_in_each_form) {
     dynemb_edges *edges = new_edges("");
     assert_ok(dynemb_edges_read_features(edges, save(feature_forms[_i])));
-    ck_assert_int_eq(edges->feature_width, 2);
+    ck_assert_int_eq(edges->features[0].columns.width, 2);
     const float *a = features_of(edges, 0, "a");
     const float *b = features_of(edges, 0, "b");
     ck_assert(a[0] == 1 && a[1] == 2.5F && b[0] == -3 && b[1] == 4);

@@ -39,13 +39,18 @@ enum {
     SETS_TO_FIT = SETS_TO_READ | SET_FEATURES | SET_CURVATURE | SET_TRAINING | SET_EFFORT
 };
 
+/* Each value of a flag that may come more than once. */
+typedef struct {
+    const char **values;
+    int32_t count;
+} flag_values;
+
 /* The flags that are not options of the library. Each is NULL unless it was given. */
 typedef struct {
     const char *help, *output, *json, *markdown, *hindsight, *next, *side, *top;
     const char *checkpoint, *checkpoint_every;
-    const char *features, *labels, *remove, *nodes, *among; /* files to read */
-    const char **node;                                      /* --node, each time that it came */
-    int32_t node_count;
+    const char *labels, *remove, *nodes, *among; /* files to read */
+    flag_values node, features;
 } command_flags;
 
 typedef struct {
@@ -137,13 +142,16 @@ exit_status complain_of_file(job *work, const char *action, const char *path, in
 /* Prints the library's message, if the call failed. */
 exit_status conclude(job *work, dynemb_status status);
 
-/* inputs.c. Reads the operands from `first` on, and any features, into work->edges. */
+/* inputs.c. Reads the operands from `first` on, and any features, into work->edges: as
+ * the fit of work->model read its own, if there is one. */
 dynemb_status read_edges(job *work, int32_t first);
 
 /* Reads all the operands into work->sequence. */
 exit_status read_sequence(job *work);
 
-/* Loads the first operand, and makes work->options read tables with the model's sides. */
+void remark_on_skipped_rows(job *work);
+
+/* Loads the first operand. */
 exit_status load_model(job *work);
 
 /* Puts the description of the model, or else of the sequence, into work->json. */

@@ -136,6 +136,12 @@ static dynemb_status read_labels(job *work) {
     if (status == DYNEMB_OK) {
         status = dynemb_options_set(sides, "bipartite", "true");
     }
+    static const char *const as_the_edges[] = {"separator", "encoding"};
+    for (int32_t i = 0; i < COUNT_OF(as_the_edges) && status == DYNEMB_OK; i++) {
+        const char *value = "";
+        dynemb_options_get(work->options, as_the_edges[i], &value);
+        status = dynemb_options_set(sides, as_the_edges[i], value);
+    }
     if (status == DYNEMB_OK) {
         status = dynemb_edges_create(sides, &work->edges);
     }

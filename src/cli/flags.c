@@ -53,7 +53,8 @@ static const flag flags[] = {
         "and deletes it at the end."),
     {"--checkpoint-every", "SECS", SET_CHECKPOINT, "Seconds between checkpoints; 60 by default.",
      NULL, "", offsetof(command_flags, checkpoint_every)},
-    OWN(features, "FILE", SET_FEATURES, "A table whose rows are a node and its numbers."),
+    OWN(features, "FILE", SET_FEATURES,
+        "A table whose rows are a node and its numbers. Each side may have its own."),
     OPTION(columns, "ROLES", SET_TABLE),
     OPTION(source, "NAME", SET_TABLE),
     OPTION(target, "NAME", SET_TABLE),
@@ -184,8 +185,10 @@ static exit_status apply_flag(job *work, const flag *given, char *operand) {
         return complain(work, EXIT_USAGE, "%s takes %s, not '%s'", given->name, given->operand,
                         operand);
     }
-    if (given->option == NULL && given->field == offsetof(command_flags, node)) {
-        work->flags.node[work->flags.node_count++] = value;
+    if (given->option == NULL && (given->field == offsetof(command_flags, node) ||
+                                  given->field == offsetof(command_flags, features))) {
+        flag_values *list = (flag_values *)((char *)&work->flags + given->field);
+        list->values[list->count++] = value;
         return EXIT_OK;
     }
     if (given->option == NULL) {
@@ -246,7 +249,8 @@ static exit_status parse_flag(job *work, int32_t count, char **words, int32_t *a
 
 exit_status parse_arguments(job *work, int32_t count, char **words) {
     work->operands = words;
-    work->flags.node = job_take(work, count, sizeof *work->flags.node);
+    work->flags.node.values = job_take(work, count, sizeof(const char *));
+    work->flags.features.values = job_take(work, count, sizeof(const char *));
     bool flags_ended = false;
     exit_status status = EXIT_OK;
     for (int32_t at = 0; at < count && status == EXIT_OK; at++) {

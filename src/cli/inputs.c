@@ -1,6 +1,7 @@
 /* The inputs that several commands need. */
 #include "cli.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 const char *const side_names[2] = {
@@ -11,15 +12,25 @@ int32_t chosen_side(const job *work) {
                                     : strcmp(work->flags.side, side_names[1]) == 0;
 }
 
+void remark_on_skipped_rows(job *work) {
+    int64_t skipped = dynemb_edges_skipped(work->edges);
+    if (skipped > 0) {
+        remark(work, "rows skipped for a missing source or target: %" PRId64, skipped);
+    }
+}
+
 dynemb_status read_edges(job *work, int32_t first) {
-    dynemb_status status = dynemb_edges_create(work->options, &work->edges);
+    dynemb_status status = work->model != NULL
+                               ? dynemb_edges_create_for(work->model, work->options, &work->edges)
+                               : dynemb_edges_create(work->options, &work->edges);
     for (int32_t i = first; i < work->operand_count && status == DYNEMB_OK; i++) {
         show_progress(&work->progress, "reading", i - first, work->operand_count - first);
         status = dynemb_edges_read(work->edges, work->operands[i], work->options);
     }
-    if (status == DYNEMB_OK && work->flags.features != NULL) {
-        status = dynemb_edges_read_features(work->edges, work->flags.features);
+    for (int32_t i = 0; i < work->flags.features.count && status == DYNEMB_OK; i++) {
+        status = dynemb_edges_read_features(work->edges, work->flags.features.values[i]);
     }
+    remark_on_skipped_rows(work);
     return status;
 }
 
@@ -63,9 +74,7 @@ exit_status describe_job(job *work) {
 exit_status load_model(job *work) {
     exit_status status = conclude(work, dynemb_model_load(work->operands[0], &work->model));
     work->is_bipartite = dynemb_nodes_bipartite(dynemb_model_nodes(work->model));
-    if (status == EXIT_OK && work->is_bipartite) {
-        status = conclude(work, dynemb_options_set(work->options, "bipartite", "true"));
-    } else if (status == EXIT_OK && work->flags.side != NULL) {
+    if (status == EXIT_OK && !work->is_bipartite && work->flags.side != NULL) {
         status = complain(work, EXIT_USAGE, "--side needs a model fitted with --bipartite");
     }
     return status;

@@ -54,11 +54,13 @@ static bool changes_a_model(const job *work) {
 /* An update may replace its own model. */
 static bool is_an_input(const job *work, const char *path) {
     const command_flags *flags = &work->flags;
-    const char *files[] = {flags->features, flags->labels, flags->remove, flags->nodes,
-                           flags->among};
+    const char *files[] = {flags->labels, flags->remove, flags->nodes, flags->among};
     bool found = false;
     for (int32_t i = 0; i < COUNT_OF(files); i++) {
         found |= files[i] != NULL && are_one_file(path, files[i]);
+    }
+    for (int32_t i = 0; i < flags->features.count; i++) {
+        found |= are_one_file(path, flags->features.values[i]);
     }
     for (int32_t i = changes_a_model(work); i < work->operand_count; i++) {
         found |= are_one_file(path, work->operands[i]);

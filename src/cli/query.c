@@ -53,11 +53,11 @@ static exit_status prepare_query(job *work, int64_t *top, named_nodes *asked) {
         status = load_model(work);
     }
     if (status == EXIT_OK) {
-        status = read_names(work, flags->nodes, chosen_side(work), flags->node_count, &work->asked,
+        status = read_names(work, flags->nodes, chosen_side(work), flags->node.count, &work->asked,
                             asked);
     }
-    for (int32_t i = 0; i < flags->node_count && status == EXIT_OK; i++) {
-        status = add_name(work, asked, flags->node[i], chosen_side(work));
+    for (int32_t i = 0; i < flags->node.count && status == EXIT_OK; i++) {
+        status = add_name(work, asked, flags->node.values[i], chosen_side(work));
     }
     return status;
 }
@@ -84,7 +84,7 @@ static const char **names_in(job *work, const named_nodes *list, int64_t count,
 }
 
 exit_status run_predict(job *work) {
-    if (work->flags.next != NULL && work->flags.nodes == NULL && work->flags.node_count == 0) {
+    if (work->flags.next != NULL && work->flags.nodes == NULL && work->flags.node.count == 0) {
         return complain(work, EXIT_USAGE, "--next needs --node NAME or --nodes FILE");
     }
     int64_t wanted = 0;
@@ -129,7 +129,7 @@ exit_status run_predict(job *work) {
 }
 
 exit_status run_similar(job *work) {
-    if (work->flags.node_count != 1) {
+    if (work->flags.node.count != 1) {
         return complain(work, EXIT_USAGE, "similar needs one --node NAME");
     }
     int64_t wanted = 0;

@@ -40,6 +40,7 @@ static exit_status read_pairs(job *work) {
     dynemb_status status =
         dynemb_edges_read_pairs(work->edges, work->operands[1], work->options,
                                 refuses_unknown ? dynemb_model_nodes(work->model) : NULL);
+    remark_on_skipped_rows(work);
     if (status == DYNEMB_UNKNOWN_NODE) {
         return complain(work, EXIT_FAILED, "%s; --unknown nan or --unknown new allows that",
                         dynemb_last_error());
@@ -50,7 +51,7 @@ static exit_status read_pairs(job *work) {
 exit_status run_score(job *work) {
     exit_status status = load_model(work);
     if (status == EXIT_OK) {
-        status = conclude(work, dynemb_edges_create(work->options, &work->edges));
+        status = conclude(work, dynemb_edges_create_for(work->model, work->options, &work->edges));
     }
     if (status == EXIT_OK) {
         status = read_pairs(work);

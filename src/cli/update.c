@@ -33,7 +33,7 @@ static bool has_until(const job *work) {
 }
 
 static bool brings_rows(const job *work) {
-    return work->operand_count > 1 || work->flags.features != NULL;
+    return work->operand_count > 1 || work->flags.features.count > 0;
 }
 
 static dynemb_status add_rows(job *work) {

@@ -32,12 +32,15 @@ bad_data "asked, line 1: unknown node 'stranger', and 1 more; --unknown nan" \
 same "$(dynemb predict model --nodes asked --top 1 --unknown nan 2>left | cells 1)" n0
 grep -q "left out: 2" left || fail "unknown nodes were left out in silence"
 same "$(dynemb predict model --nodes asked --top 1 --unknown new | cells 1)" "stranger|n0|other"
+same "$(dynemb predict model --node n1 --among asked --unknown new --next | row_count)" 3
 
 # A list for an item, known or new, scores the same when it is read back as pairs.
 printf 'user,item,snapshot\n1,1,0\n1,2,0\n2,2,0\n3,3,1\n2,1,1\n1,1,2\n3,2,2\n' >ratings.csv
 dynemb fit ratings.csv --bipartite --model none -o shop
 dynemb predict shop --node 1 --node 8 --side target --unknown new -o best.tsv
 same "$(cells 4 <best.tsv)" "target|target|target|target|target|target"
+rounded() { awk 'NR > 1 { printf "%.4g ", $3 }'; }
+same "$(dynemb score shop best.tsv --unknown new | rounded)" "$(rounded <best.tsv)"
 
 seq 1704880000 60 1704900000 | sed 's/^/n0 n7 /' | "$(dirname "$(command -v dynemb)")/examples/service" model >served
 grep -q "^334 events observed" served && grep -q "goes to n7 " served || fail "$(cat served)"

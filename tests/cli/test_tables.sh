@@ -42,3 +42,12 @@ quick_fit edges.csv --every 1d --features features.csv -o model
 same "$(property features model) $(property nodes model)" "1 13"
 [ -n "$(dynemb embed model | grep loner | cut -f 2- | tr -d '\t0')" ] ||
     fail "a node with only features has no vector"
+
+# A model reads later files as it read its first, and says how many rows it skipped.
+printf 'what;who;day\ntea;ann;2024-01-01\njam;bo;2024-01-02\n;bo;2024-01-02\n' >sales.csv
+printf 'node,age\nann,30\nbo,40\n' >people.csv
+printf 'node,side,price\ntea,target,2\njam,target,3\n' >goods.csv
+ends_with 0 "missing source or target: 1" quick_fit sales.csv --every 1d --bipartite --source who \
+    --target what --time day --missing skip --features people.csv --features goods.csv -o shop
+printf 'what;who;day\ntea;bo;2024-01-03\n' | dynemb update shop -
+same "$(property nodes shop) $(property features shop)" "4 2"

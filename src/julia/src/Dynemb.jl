@@ -13,6 +13,8 @@ using Dates
 export DynembError
 
 include("library.jl")
+include("columns.jl")
+include("tables.jl")
 include("inputs.jl")
 include("nodes.jl")
 include("network.jl")

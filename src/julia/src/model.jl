@@ -9,6 +9,8 @@ Model(handle) = Model(handle, Sharing())
 querying(ask, model::Model) = querying(() -> ask(model.handle), model.sharing)
 changing(change, model::Model) = changing(() -> change(model.handle), model.sharing)
 
+new_edges(options, model::Model) = querying(handle -> new_edges(options, handle), model)
+
 function Base.show(io::IO, model::Model)
     print(io, "Dynemb.Model(", querying(node_count, model), " nodes, width ", width(model), ")")
 end
@@ -34,9 +36,9 @@ end
     fit(data; model = :dylfg, features = nothing, progress = nothing, options...) -> Model
 
 `model` is `:dylfg`, `:rnne`, or `:none` for forecasts and drift with no vectors.
-`data` is a path, a table whose properties are its columns (a named tuple, a `DataFrame`), a matrix
-of rows, or a vector of these. `features` is a path. `progress(stage, done, total)` can cancel by
-throwing.
+`data` is a path, a table whose properties are its columns (a named tuple, a `DataFrame`), a tuple
+of columns, a matrix of rows, a vector of tuples, or a vector of these. `features` is a path, or
+several. `progress(stage, done, total)` can cancel by throwing.
 """
 function fit(data; features = nothing, progress = nothing, options...)
     settings = make_options(options)
@@ -58,9 +60,9 @@ Advances by new rows, or to `until`. A failed update changes nothing. `taken` sa
 counted, and `repeated` whether the batch had been applied before.
 """
 function update!(model::Model, data = nothing; features = nothing, progress = nothing, options...)
-    settings = make_options((; bipartite = querying(is_bipartite, model), options...))
+    settings = make_options(options)
     taken, repeated = Ref{Int64}(), Ref{Int32}()
-    consume(read_edges(data, settings, features)) do edges
+    consume(fill_edges!(new_edges(settings, model), data, settings, features)) do edges
         batch = data === nothing && features === nothing ? C_NULL : edges
         with_progress(progress) do callback, context
             changing(model) do handle
@@ -83,8 +85,8 @@ Takes events into the history at once and in the order given, without training. 
 may be a single value. Periods that the events close are learned from by the next `update!`.
 """
 function observe!(model::Model, data; options...)
-    consume(make_options((; bipartite = querying(is_bipartite, model), options...))) do settings
-        observe_edges!(model, read_edges(data, settings), settings)
+    consume(make_options(options)) do settings
+        observe_edges!(model, fill_edges!(new_edges(settings, model), data, settings), settings)
     end
 end
 
@@ -101,8 +103,8 @@ function observe!(model::Model, sources, targets, times, weights = nothing; opti
     columns = with_one_length(name_column(sources), name_column(targets), column(times), column(weights))
     from, to, numbers... = columns
     if from.type != to.type || any(n -> n !== nothing && n.type in (TEXT, DATE), numbers)
-        return consume(make_options((; bipartite = querying(is_bipartite, model), options...))) do settings
-            edges = read_edges(nothing, settings)
+        return consume(make_options(options)) do settings
+            edges = new_edges(settings, model)
             add_columns!(edges, [from, to, numbers[1], nothing, numbers[2]], settings)
             observe_edges!(model, edges, settings)
         end

@@ -24,8 +24,8 @@ function curvature(data; progress = nothing, options...)
     end
 end
 
-function read_labels(path)
-    labels = read_edges(nothing, make_options((; bipartite = true)))
+function read_labels(path; separator = nothing, encoding = nothing, _...)
+    labels = new_edges(make_options((; bipartite = true, separator, encoding)))
     @checked dynemb_edges_read_labels(labels::Opaque, path::Cstring)
     labels
 end
@@ -38,7 +38,7 @@ Measures a model beside baselines, in percent; by default, in a walk-forward bac
 """
 function evaluate(data; labels = nothing, features = nothing, progress = nothing, options...)
     settings = make_options(options)
-    classes = labels === nothing ? C_NULL : read_labels(labels)
+    classes = labels === nothing ? C_NULL : read_labels(labels; options...)
     report = consume(read_sequence(data, settings, features)) do sequence
         with_progress(progress) do callback, context
             create(:report) do out

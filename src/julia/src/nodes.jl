@@ -17,9 +17,6 @@ borrow_nodes(graph::Handle{:sequence}) = @ccall lib.dynemb_sequence_nodes(graph:
 node_count(owner) =
     GC.@preserve owner Int(@ccall lib.dynemb_nodes_count(borrow_nodes(owner)::Opaque)::Int32)
 
-is_bipartite(owner) =
-    GC.@preserve owner 0 != @ccall lib.dynemb_nodes_bipartite(borrow_nodes(owner)::Opaque)::Int32
-
 all_rows(owner) = collect(Int32, 0:node_count(owner)-1)
 
 function pick!(owner, rows::Vector{Int32}, names, sides)

@@ -40,6 +40,33 @@ end
         @test_throws DynembError Dynemb.fit(joinpath(folder, "absent"))
     end
 
+    @testset "containers" begin
+        from, to = [1, 2, 3], [2, 3, 1]
+        triangle = Dynemb.curvature([from to])
+        for data in (
+            collect(zip(from, to)), zip(from, to), Set(zip(from, to)), from .=> to, (from, to),
+            (1:3, Any[2, "3", 1.0]), [(; target, source) for (source, target) in zip(from, to)],
+            Dict(:source => from, :target => to), [from to] .+ 0.0,
+        )
+            @test Dynemb.curvature(data) == triangle
+        end
+        @test Dynemb.curvature([[(1, 2)], [(2, 3), (3, 1)]]).snapshot == [0, 1, 1]
+        for data in (
+            [from, to], Dict(1 => to, 2 => from), Dict("a" => ["b"], "b" => ["c"]), trues(2, 2),
+            ones(2, 2, 2), [(1, 2), (1, 2, 3)], [(1, [2, 3])], [((0, 0), (0, 1))], from, 7, 1 + 2im,
+        )
+            @test_throws ArgumentError Dynemb.curvature(data)
+        end
+        @test_throws "row or a column" Dynemb.curvature([from to]'; columns = "source,target")
+        gapped = (source = [1, 2, 3, missing], target = [2, 3, 1, 1])
+        @test (@test_logs (:warn,) Dynemb.curvature(gapped; missing = :skip)) == triangle
+
+        sales = (what = ["tea", "jam"], who = ["ann", "bo"])
+        shop = Dynemb.fit(sales; model = :none, bipartite = true, source = "who", target = "what")
+        Dynemb.update!(shop, (what = ["tea"], who = ["bo"]))
+        @test length(Dynemb.nodes(shop)) == 4
+    end
+
     @testset "queries" begin
         @test size(Dynemb.embed(fitted)) == (Dynemb.width(fitted), 40)
         @test Dynemb.embed(fitted, Dynemb.nodes(fitted)[[3, 1]]) == Dynemb.embed(fitted)[:, [3, 1]]

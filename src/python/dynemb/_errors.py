@@ -13,6 +13,10 @@ class DataError(Error, ValueError):
     """Input that is malformed, ambiguous or past a limit, or a damaged model file."""
 
 
+class ContainerError(DataError, TypeError):
+    """A container, or a value in it, of a kind that cannot be read or could be read in two ways."""
+
+
 class UnknownNodeError(Error, KeyError):
     """A name that the model has never seen."""
 

@@ -12,6 +12,7 @@ from ._progress import Progress
 _PARAMETERS = tuple(
     name for name, group in GROUPS.items() if name not in ("model", "at") and group != "evaluation"
 )
+_READING = tuple(name for name in _PARAMETERS if GROUPS[name] == "reading")
 # After a fit, the model file holds the other parameters, or they concern the fit's rows alone.
 _LASTING = tuple(
     name
@@ -25,6 +26,7 @@ class Estimator:
     _kind: ClassVar[str]
     _parameters: ClassVar[tuple[str, ...]]
     _fitted: Fitted | None = None
+    _fitted_reading: frozenset[tuple[str, str]] = frozenset()
     progress: Progress
 
     def __init_subclass__(cls, kind: str | None = None) -> None:
@@ -87,9 +89,13 @@ class Estimator:
             tuple([(name, None if value is None else as_text(value)) for name, value in values])
         )
 
-    def _reading_options(self, given: dict[str, Any], *names: str) -> Options:
-        own = {name: getattr(self, name) for name in names}
-        return self._call_options(own | {"bipartite": self._state.bipartite} | given)
+    def _reading(self) -> frozenset[tuple[str, str]]:
+        own = vars(self)
+        return frozenset((name, as_text(own[name])) for name in _READING if own[name] is not None)
+
+    def _update_options(self, given: dict[str, Any]) -> Options:
+        """The model remembers how its fit read, so only parameters set since then are passed on."""
+        return self._call_options(dict(self._reading() - self._fitted_reading) | given)
 
     @property
     def _state(self) -> Fitted:

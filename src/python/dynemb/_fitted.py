@@ -5,6 +5,7 @@ import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from ._library import Array, Handle, c, description, sized_bytes
@@ -74,6 +75,11 @@ class Fitted:
     def describe(self) -> dict[str, Any]:
         with self.query() as (model, _):
             return description(c.dynemb_model_describe, model)
+
+    @cached_property
+    def has_time_format(self) -> bool:
+        """Whether a number such as 20240131, among times, is a date to be parsed."""
+        return bool(self.describe().get("reading", {}).get("time_format"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         with self.query() as (model, nodes):

@@ -28,7 +28,7 @@ class _Pointer:
     def from_param(value: Any) -> Any:
         if isinstance(value, np.ndarray):
             if value.size > 0 and value.flags.carray:  # much quicker, but only if it is writable
-                return byref(c_char.from_buffer(value))
+                return byref(c_char.from_buffer(value))  # type: ignore[arg-type]
             return c_void_p(value.ctypes.data)
         return c_void_p.from_param(value)
 
@@ -43,8 +43,12 @@ _RETURN_A_STATUS = {
     "options_set_progress": "ppp",
     "nodes_pick": "plppp",
     "nodes_pick_ids": "plpp",
-    "columns_find": "pipip",
     "edges_create": "pp",
+    "edges_create_for": "ppp",
+    "edges_column_roles": "ppipip",
+    "edges_add_frame": "ppipppl",
+    "edges_add_feature_frame": "piipppl",
+    "edges_read_arrow": "ppp",
     "edges_read": "psp",
     "edges_add_columns": "pplpp",
     "edges_read_features": "ps",
@@ -88,6 +92,8 @@ _RETURN_A_VALUE = {
     "nodes_count": ("p", c_int32),
     "nodes_bipartite": ("p", c_int32),
     "edges_count": ("p", c_int64),
+    "edges_skipped": ("p", c_int64),
+    "edges_nodes": ("p", c_void_p),
     "sequence_nodes": ("p", c_void_p),
     "sequence_edge_count": ("p", c_int64),
     "model_nodes": ("p", c_void_p),

@@ -7,16 +7,26 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ._columns import Kind, to_column, to_names, with_one_length
-from ._edges import Data, Edges, read_sequence
+from ._columns import Column, Kind, has_gaps, to_column, with_one_length
+from ._edges import Edges, read_sequence
 from ._errors import DataError
 from ._fitted import Fitted
 from ._library import FilePath, c, c_path, respelled
 from ._network import evaluate
 from ._nodes import SOURCE, TARGET, Side, find_listed, side_number
-from ._options import GROUPS, Options
+from ._options import Options
 from ._progress import run
 from ._queries import Queries
+from ._tables import Data
+
+
+def _are_plain(sources: Column, targets: Column, *numbers: Column) -> bool:
+    """Whether the library can observe these as they are, with nothing to parse or to skip."""
+    return (
+        sources.kind == targets.kind <= Kind.INT64
+        and not (has_gaps(sources) or has_gaps(targets))
+        and all(column.kind in (Kind.INT64, Kind.DOUBLE) for column in numbers)
+    )
 
 
 class Model(Queries):
@@ -38,12 +48,12 @@ class Model(Queries):
             lambda tell: Fitted(nodes.given_as_text, c.dynemb_fit, sequence, options, tell, None),
             self.progress,
         )
+        self._fitted_reading = self._reading()
         return self
 
-    def _update_options(self, given: dict[str, Any]) -> Options:
-        return self._reading_options(
-            given, *(n for n, group in GROUPS.items() if group == "reading")
-        )
+    def _new_edges(self, settings: Options) -> Edges:
+        with self._state.query() as (model, _):
+            return Edges(settings, model, self.describe)
 
     def update(self, data: Data = None, *, features: Data = None, **options: Any) -> Self:
         """Advances by new rows, or to `until=`. A failed or cancelled update changes nothing.
@@ -52,9 +62,10 @@ class Model(Queries):
         applied before. With batch="id", a known id is such a retry, and a new one never is.
         """
         state, settings = self._state, self._update_options(options)
-        edges = Edges(settings).add_features(features)
+        edges = self._new_edges(settings)
         if data is not None:
             edges.add(data)
+        edges.add_features(features)
         batch = None if data is None and features is None else edges
         taken, repeated = c_int64(), c_int32()
 
@@ -88,23 +99,26 @@ class Model(Queries):
             if times is not None or weights is not None:
                 raise TypeError("times and weights go with targets; a table has its own columns")
             settings = self._update_options(options)
-            return self._observe_edges(Edges(settings).add(sources), settings)
-        given = {"source": to_names(sources, "source"), "target": to_names(targets, "target")}
-        for role, values in (("time", times), ("weight", weights)):
-            if values is not None:
-                given[role] = to_column(values, role)
-        columns = with_one_length(given)
-        first, second, *numbers = columns.values()
-        if first.kind != second.kind or any(n.kind in (Kind.TEXT, Kind.DATE) for n in numbers):
+            return self._observe_edges(self._new_edges(settings).add(sources), settings)
+        given = {"source": sources, "target": targets, "time": times, "weight": weights}
+        columns = with_one_length(
+            {role: to_column(values, role) for role, values in given.items() if values is not None}
+        )
+        if (
+            not _are_plain(*columns.values())
+            or "time_format" in options
+            or self._state.has_time_format
+        ):
             settings = self._update_options(options)
-            return self._observe_edges(Edges(settings).add_columns(columns), settings)
+            return self._observe_edges(self._new_edges(settings).add_columns(columns), settings)
+        settings = self._call_options(options)
+        first, second = columns["source"], columns["target"]
         count, as_text = first.values.size, first.kind == Kind.TEXT
         observe = c.dynemb_model_observe_names if as_text else c.dynemb_model_observe_ids
         doubles = [
             columns[role].values.astype(np.float64, copy=False) if role in columns else None
             for role in ("time", "weight")
         ]
-        settings = self._call_options(options)
         with self._state.change(frozenset({SOURCE, TARGET} if as_text and count else ())) as (
             model,
             _,

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ._columns import strings_from
-from ._edges import Data, read_labels, read_sequence
+from ._edges import read_labels, read_sequence
 from ._library import Array, Handle, c, description
 from ._nodes import Nodes, frame_of
 from ._options import Options
 from ._progress import Progress, run
+from ._tables import Data
 
 MEAN = -1
 
@@ -68,7 +69,7 @@ def evaluate(
     """
     settings = Options(options)
     sequence, _ = read_sequence(data, settings, features)
-    classes = None if labels is None else read_labels(labels)
+    classes = None if labels is None else read_labels(labels, settings)
     arguments = (sequence, classes, settings)
     report = run(lambda tell: Handle("report", c.dynemb_evaluate, *arguments, tell, None), progress)
     count = c.dynemb_report_count(report)

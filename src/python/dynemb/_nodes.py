@@ -187,9 +187,11 @@ def frame_of(columns: dict[str, Any]) -> pd.DataFrame:
 
 def index_of_keys(keys: pd.DataFrame) -> "pd.Index[Any]":
     if keys.shape[1] == 1:
-        return pd.Index(keys.iloc[:, 0], dtype=keys.dtypes.iloc[0])
+        index: pd.Index[Any] = pd.Index(keys.iloc[:, 0], dtype=keys.dtypes.iloc[0])
+        return index
     try:
         return pd.MultiIndex.from_frame(keys)
     except UnicodeError:
         codes, levels = zip(*(pd.factorize(key.to_numpy()) for _, key in keys.items()), strict=True)
-        return pd.MultiIndex(list(map(_index_of, levels)), codes, names=keys.columns)
+        typed: Any = list(map(_index_of, levels))
+        return pd.MultiIndex(typed, codes, names=list(keys))

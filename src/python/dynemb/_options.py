@@ -60,10 +60,6 @@ class Options(Handle):
         c.dynemb_options_get(self, c_string(name), byref(value))
         return (value.value or b"").decode(errors="surrogateescape")
 
-    @property
-    def bipartite(self) -> bool:
-        return self.get("bipartite") == "true"
-
 
 @lru_cache(maxsize=64)
 def shared_options(texts: tuple[tuple[str, str | None], ...]) -> Options:

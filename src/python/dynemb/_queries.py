@@ -10,12 +10,11 @@ import numpy as np
 import pandas as pd
 
 from ._columns import to_names
-from ._edges import Data, pair_rows
+from ._edges import Edges, pair_rows
 from ._errors import DataError, OptionError
 from ._estimator import Estimator
-from ._library import Array, Handle, c
+from ._library import Array, Handle, c, description
 from ._nodes import (
-    SIDES,
     SOURCE,
     TARGET,
     Listed,
@@ -28,6 +27,7 @@ from ._nodes import (
 )
 from ._options import Options
 from ._progress import in_batches, run
+from ._tables import Data
 
 _PAIRS_AT_ONCE = 2**19
 _FEW_NODES = 16  # their lists take too little time to need a thread that Ctrl-C can stop
@@ -111,9 +111,8 @@ class Queries(Estimator):
         state, settings = self._state, self._call_options(options)
         with state.query() as (model, _):
             if targets is None:
-                as_in_fit = {self.source, self.target} <= {None, *getattr(pairs, "columns", ())}
-                reading = self._reading_options(options, *(SIDES if as_in_fit else ()))
-                first, second = _paired(*pair_rows(pairs, reading, model, state.bipartite))
+                edges = Edges(settings, model, lambda: description(c.dynemb_model_describe, model))
+                first, second = _paired(*pair_rows(pairs, edges, settings, model))
             else:
                 first, second = _paired(
                     find(model, settings, to_names(pairs, "source"), SOURCE),
@@ -180,9 +179,9 @@ class Queries(Estimator):
                 predict(model, settings, *question, *answer)
             else:
                 run(search, self.progress)
-            sources, targets, scores = (part[: found.value] for part in (sources, targets, scores))
+            sources, targets = sources[: found.value], targets[: found.value]
             ends = {"source": known.names(sources, asked), "target": known.names(targets, allowed)}
-            links = frame_of({**ends, "score": scores})
+            links = frame_of({**ends, "score": scores[: found.value]})
             if known.bipartite and rows is not None and known.sides(rows).any():
                 links["side"] = known.side_names(sources)
         return links

@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from . import _network
-from ._edges import Data, read_sequence
+from ._edges import read_sequence
 from ._errors import DataError
 from ._library import Array
 from ._model import Model
 from ._options import GROUPS, Options
+from ._tables import Data
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -70,6 +70,7 @@ def test_an_unknown_name_can_be_a_newcomer(live: dynemb.Model) -> None:
     for predict in (live.predict, live.predict_next):
         links = predict(["x", "a1", "y"], top=2, unknown="new")
         assert links["source"].tolist() == ["x", "x", "a1", "a1", "y", "y"]
+        assert set(predict("a1", among=["z", "a2"], unknown="new")["target"]) == {"z", "a2"}
         assert set(predict(["x", "a1"], unknown="nan")["source"]) == {"a1"}
 
 

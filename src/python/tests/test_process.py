@@ -120,3 +120,13 @@ def test_either_order_of_imports(neighbour: str) -> None:
         for order in ([neighbour, "dynemb"], ["dynemb", neighbour])
     )
     assert first == second
+
+
+def test_ctrl_c_stops_a_large_predict(model: dynemb.Model) -> None:
+    def interrupt(*_: object) -> None:
+        raise KeyboardInterrupt
+
+    model.progress = interrupt
+    for nodes in (None, list(model.nodes_) * 500):
+        with pytest.raises(KeyboardInterrupt):
+            model.predict(nodes)

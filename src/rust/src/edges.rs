@@ -1,7 +1,7 @@
 use crate::error::{check, check_length, Error, Result};
 use crate::handle::{c_path, count, optional, Handle};
 use crate::nodes::{Listed, Texts};
-use crate::{ffi, Name, Options, Side};
+use crate::{ffi, Model, Name, Options, Side};
 use std::path::Path;
 
 /// When each row of a batch happened. Every batch must make the same choice.
@@ -29,6 +29,23 @@ impl Edges {
             })
         }
         .map(Self)
+    }
+
+    /// No rows yet, to be read as those of the model's fit were: by its columns, formats and sides.
+    pub fn for_model(model: &Model, options: &Options) -> Result<Self> {
+        // SAFETY: the functions are a pair.
+        unsafe {
+            Handle::new(ffi::dynemb_edges_free, |out| {
+                ffi::dynemb_edges_create_for(model.0.get(), options.0.get(), out)
+            })
+        }
+        .map(Self)
+    }
+
+    /// How many rows with a missing end the option `missing` has left out.
+    pub fn skipped(&self) -> usize {
+        // SAFETY: the handle is live.
+        unsafe { ffi::dynemb_edges_skipped(self.0.get()) as usize }
     }
 
     /// The rows of a table, plain or gzipped.

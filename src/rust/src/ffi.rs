@@ -41,6 +41,9 @@ extern "C" {
         rows: *mut i32) -> i32;
 
     pub fn dynemb_edges_create(options: *const Options, edges: *mut *mut Edges) -> i32;
+    pub fn dynemb_edges_create_for(model: *const Model, options: *const Options,
+        edges: *mut *mut Edges) -> i32;
+    pub fn dynemb_edges_skipped(edges: *const Edges) -> i64;
     pub fn dynemb_edges_free(edges: *mut Edges);
     pub fn dynemb_edges_read(edges: *mut Edges, path: Text, options: *const Options) -> i32;
     pub fn dynemb_edges_add(edges: *mut Edges, count: i64, sources: *const Text,

@@ -55,6 +55,21 @@ fn a_file_and_slices_give_one_triangle() -> Result<()> {
 }
 
 #[test]
+fn later_files_are_read_as_the_first_was() -> Result<()> {
+    let first = Options::new()?.with("model", "none")?.with("bipartite", true)?;
+    let first = first.with("source", "who")?.with("target", "what")?.with("missing", "skip")?;
+    fs::write(scratch("monday.csv"), "what,who\ntea,ann\njam,bo\n").unwrap();
+    fs::write(scratch("tuesday.csv"), "what,who\ntea,bo\njam,\n").unwrap();
+    let sequence = Sequence::new(&Edges::from_file(scratch("monday.csv"), &first)?, &first)?;
+    let (mut model, plain) = (Model::fit(&sequence, &first, quiet)?, Options::new()?);
+    let mut edges = Edges::for_model(&model, &plain)?;
+    edges.read(scratch("tuesday.csv"), &plain)?;
+    model.update(Some(&edges), &plain, quiet)?;
+    assert_eq!((model.nodes().count(), edges.skipped()), (4, 1));
+    Ok(())
+}
+
+#[test]
 fn features_reach_the_model() -> Result<()> {
     let mut edges = rings(0..2, |id| id)?;
     edges.add_features(Side::Source, &["0", "100"], 2, &[1.0, 0.0, 0.0, 1.0])?;

@@ -1,6 +1,8 @@
 /* A snapshot is stored as it lies in memory, so restoring has only to check it. */
 #include "graph/snapshot.h"
 
+#include "base/integers.h"
+
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,23 +42,29 @@ VECTORISED static bool rows_are_valid(const snapshot *graph, int32_t node_count)
     return faults == 0;
 }
 
-/* Taken row by row, the arcs into a row come in the order of that row's own arcs, if and only if
- * those ascend and each has its twin. `taken` counts them for each row. */
-static bool arcs_are_paired(const snapshot *graph, int32_t *taken) {
-    int32_t faults = 0;
+/* Taken row by row, the arcs that go up into a row come in the order of that row's own first arcs,
+ * if and only if those ascend and each has its twin. `next` holds each row's first unmatched arc.
+ */
+static bool arcs_are_paired(const snapshot *graph, int64_t *next) {
+    enum { ARCS_AHEAD = 24 };
+    const int32_t *neighbours = graph->neighbours;
+    memcpy(next, graph->offsets, (size_t)graph->rows * sizeof *next);
     for (int32_t row = 0; row < graph->rows; row++) {
-        int32_t previous = -1;
-        for (int64_t arc = graph->offsets[row]; arc < graph->offsets[row + 1]; arc++) {
-            int32_t other = graph->neighbours[arc];
-            int64_t twin = graph->offsets[other] + taken[other]++;
-            if (other <= previous || twin >= graph->offsets[other + 1]) {
+        if (next[row] > graph->offsets[row + 1]) {
+            return false;
+        }
+        int32_t previous = row;
+        for (int64_t arc = next[row]; arc < graph->offsets[row + 1]; arc++) {
+            __builtin_prefetch(&next[neighbours[min64(arc + ARCS_AHEAD, graph->arcs - 1)]]);
+            int32_t other = neighbours[arc];
+            int64_t twin = next[other]++;
+            if (other <= previous || twin >= graph->arcs || neighbours[twin] != row) {
                 return false;
             }
-            faults |= (other == row) | (graph->neighbours[twin] != row);
             previous = other;
         }
     }
-    return faults == 0;
+    return true;
 }
 
 snapshot snapshot_restore(archive *store, const char *prefix, int32_t node_count) {
@@ -75,12 +83,12 @@ snapshot snapshot_restore(archive *store, const char *prefix, int32_t node_count
         return (snapshot){0};
     }
     graph.rows = (int32_t)rows;
-    int32_t *taken = memory_zeroed(rows, sizeof *taken);
-    if (taken == NULL) {
+    int64_t *next = memory_zeroed(rows, sizeof *next);
+    if (next == NULL) {
         store->status = DYNEMB_NO_MEMORY;
         return (snapshot){0};
     }
-    bool valid = rows_are_valid(&graph, node_count) && arcs_are_paired(&graph, taken);
-    free(taken);
+    bool valid = rows_are_valid(&graph, node_count) && arcs_are_paired(&graph, next);
+    free(next);
     return archive_require(store, valid, prefix) ? graph : (snapshot){0};
 }

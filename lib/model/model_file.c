@@ -83,9 +83,8 @@ dynemb_status dynemb_model_to_bytes(const dynemb_model *model, void *bytes, int6
 
 /* ---- Loading --------------------------------------------------------------------------------- */
 
-static dynemb_status read_archive(archive *store, const void *bytes, int64_t size,
-                                  const char *kind) {
-    dynemb_status status = safetensors_read(store, bytes, size);
+static dynemb_status read_archive(archive *store, byte_source source, const char *kind) {
+    dynemb_status status = safetensors_read(store, source);
     if (status != DYNEMB_OK) {
         return status;
     }
@@ -96,24 +95,17 @@ static dynemb_status read_archive(archive *store, const void *bytes, int64_t siz
     return store->status;
 }
 
-typedef struct {
-    uint8_t *bytes; /* in `pool` */
-    int64_t size;
-    memory_pool pool;
-} file_contents;
-
-/* The model takes over the contents, so that its large arrays need no copy. */
-static dynemb_status model_of_contents(file_contents *contents, dynemb_model **model) {
-    archive store = {0};
-    dynemb_status status = read_archive(&store, contents->bytes, contents->size, MODEL);
+/* Takes the status of reading the archive, and releases it. The model takes over its memory, so
+ * that large arrays need no copy. */
+static dynemb_status model_of_archive(archive *store, dynemb_status status, dynemb_model **model) {
     if (status == DYNEMB_OK) {
-        status = model_restore(&store, model);
+        status = model_restore(store, model);
     }
     if (status == DYNEMB_OK) {
-        (*model)->file = contents->pool;
-        *contents = (file_contents){0};
+        (*model)->file = store->pool;
+        store->pool = (memory_pool){0};
     }
-    archive_release(&store);
+    archive_release(store);
     return status;
 }
 
@@ -124,67 +116,45 @@ dynemb_status dynemb_model_from_bytes(const void *bytes, int64_t size, dynemb_mo
     if (size < 0) {
         return fail(DYNEMB_BAD_ARGUMENT, "%s: size must not be negative", __func__);
     }
-    file_contents contents = {.size = size};
-    contents.bytes = pool_copy(&contents.pool, bytes, size, 1);
-    dynemb_status status =
-        contents.bytes != NULL ? model_of_contents(&contents, model) : DYNEMB_NO_MEMORY;
-    pool_release(&contents.pool);
-    return status;
+    archive store = {0};
+    return model_of_archive(&store, read_archive(&store, source_of_memory(bytes, size), MODEL),
+                            model);
 }
 
-/* Reads until there are `wanted` bytes, or the file ends. */
-static dynemb_status read_up_to(int file, const char *path, int64_t wanted,
-                                file_contents *contents) {
-    file_contents larger = {.size = contents->size};
-    larger.bytes = pool_take(&larger.pool, wanted, 1);
-    if (larger.bytes == NULL) {
-        return DYNEMB_NO_MEMORY;
-    }
-    if (contents->size > 0) {
-        memcpy(larger.bytes, contents->bytes, (size_t)contents->size);
-    }
-    pool_release(&contents->pool);
-    *contents = larger;
-    /* The last byte is wanted only to see whether the file ends before it. */
-    contents->size +=
-        bulk_read(file, contents->bytes + contents->size, wanted - 1 - contents->size);
-    while (contents->size < wanted) {
-        ssize_t got =
-            read(file, contents->bytes + contents->size, (size_t)(wanted - contents->size));
+typedef struct {
+    int descriptor;
+    const char *path;
+} opened_file;
+
+static dynemb_status read_from_file(byte_source *source, void *bytes, int64_t size) {
+    const opened_file *file = source->context;
+    int64_t done = bulk_read(file->descriptor, bytes, size);
+    while (done < size) {
+        ssize_t got = read(file->descriptor, (char *)bytes + done, (size_t)(size - done));
         if (got == 0) {
             break;
         }
         if (got > 0) {
-            contents->size += got;
+            done += got;
         } else if (errno != EINTR) {
-            return fail_file("read", path);
+            return fail_file("read", file->path);
         }
     }
+    source->position += done;
     return DYNEMB_OK;
 }
 
-/* Stops early if the file starts unlike a model. A pipe has no size, so its buffer doubles. */
-static dynemb_status read_contents(int file, const char *path, file_contents *contents) {
-    struct stat facts;
-    int64_t expected = fstat(file, &facts) == 0 ? facts.st_size : 0;
-    int64_t wanted = SAFETENSORS_START_SIZE;
-    dynemb_status status = read_up_to(file, path, wanted, contents);
-    while (status == DYNEMB_OK && contents->size == wanted &&
-           safetensors_check_start(contents->bytes, contents->size) == DYNEMB_OK) {
-        wanted = wanted <= expected ? expected + 1 : 2 * wanted;
-        status = read_up_to(file, path, wanted, contents);
-    }
-    return status;
-}
-
 /* The file is read, not mapped, since a mapping kills the process if another truncates the file. */
-static dynemb_status read_file(const char *path, file_contents *contents) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
+static dynemb_status read_file(archive *store, const char *path, const char *kind) {
+    opened_file file = {open(path, O_RDONLY | O_CLOEXEC), path};
+    if (file.descriptor < 0) {
         return fail_file("open", path);
     }
-    dynemb_status status = read_contents(file, path, contents);
-    close(file);
+    struct stat facts;
+    bool has_size = fstat(file.descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
+    byte_source source = {read_from_file, &file, 0, has_size ? facts.st_size : -1};
+    dynemb_status status = read_archive(store, source, kind);
+    close(file.descriptor);
     return status;
 }
 
@@ -196,29 +166,19 @@ dynemb_status dynemb_model_load(const char *path, dynemb_model **model) {
     if (path == NULL || model == NULL) {
         return fail_null("path and model");
     }
-    file_contents contents = {0};
-    dynemb_status status = read_file(path, &contents);
-    if (status == DYNEMB_OK) {
-        status = model_of_contents(&contents, model);
-    }
-    pool_release(&contents.pool);
-    return blame_file(status, path);
+    archive store = {0};
+    return blame_file(model_of_archive(&store, read_file(&store, path, MODEL), model), path);
 }
 
 dynemb_status dynemb_trainer_resume(dynemb_trainer *trainer, const char *path) {
     if (trainer == NULL || path == NULL) {
         return fail_null("trainer and path");
     }
-    file_contents contents = {0};
     archive store = {0};
-    dynemb_status status = read_file(path, &contents);
-    if (status == DYNEMB_OK) {
-        status = read_archive(&store, contents.bytes, contents.size, CHECKPOINT);
-    }
+    dynemb_status status = read_file(&store, path, CHECKPOINT);
     if (status == DYNEMB_OK) {
         status = checkpoint_restore(trainer, &store);
     }
     archive_release(&store);
-    pool_release(&contents.pool);
     return blame_file(status, path);
 }

@@ -33,7 +33,7 @@ static const char *copy_text(archive *store, const char *text) {
 
 void archive_put(archive *store, const char *name, tensor_type type, int64_t rows, int64_t width,
                  const void *data) {
-    archive_tensor tensor = {copy_text(store, name), type, rows, width, data};
+    archive_tensor tensor = {copy_text(store, name), type, rows, width, data, 0};
     if (proceed(store, pool_status(&store->pool)) &&
         proceed(store, memory_reserve(&store->tensors, &store->tensor_capacity,
                                       store->tensor_count + 1, sizeof tensor))) {
@@ -77,19 +77,24 @@ bool archive_require(archive *store, bool holds, const char *name) {
     return store->status == DYNEMB_OK;
 }
 
-const void *archive_get(archive *store, const char *name, tensor_type type, int64_t *rows,
-                        int64_t width) {
+static archive_tensor find_tensor(archive *store, const char *name, tensor_type type, int64_t *rows,
+                                  int64_t width) {
     for (int64_t i = 0; i < store->tensor_count && store->status == DYNEMB_OK; i++) {
         const archive_tensor *tensor = &store->tensors[i];
         if (strcmp(tensor->name, name) == 0 && tensor->type == type && tensor->width == width &&
             (*rows == ANY_ROWS || *rows == tensor->rows)) {
             *rows = tensor->rows;
-            return tensor->data;
+            return *tensor;
         }
     }
     archive_require(store, false, name);
     *rows = 0;
-    return NULL;
+    return (archive_tensor){0};
+}
+
+const void *archive_get(archive *store, const char *name, tensor_type type, int64_t *rows,
+                        int64_t width) {
+    return find_tensor(store, name, type, rows, width).data;
 }
 
 const char *archive_get_text(archive *store, const char *name) {
@@ -128,8 +133,8 @@ bool archive_has(const archive *store, const char *name) {
 
 growing_array archive_get_growing(archive *store, const char *name, tensor_type type, int64_t *rows,
                                   int64_t width) {
-    void *data = (void *)archive_get(store, name, type, rows, width);
-    return (growing_array){data, *rows, *rows, true};
+    archive_tensor found = find_tensor(store, name, type, rows, width);
+    return (growing_array){(void *)found.data, found.rows, found.rows + found.spare_rows, true};
 }
 
 matrix archive_borrow_matrix(archive *store, const char *name, int64_t rows, int32_t width) {

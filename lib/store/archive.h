@@ -19,6 +19,7 @@ typedef struct {
     tensor_type type;
     int64_t rows, width; /* a width of 1 is a vector */
     const void *data;    /* aligned for its type */
+    int64_t spare_rows;  /* that there is room for after them, in a tensor that was read */
 } archive_tensor;
 
 typedef struct {

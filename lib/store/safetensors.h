@@ -14,12 +14,19 @@ dynemb_status safetensors_size(const archive *store, int64_t *size);
 /* Hands the file to `sink` piece by piece, with each tensor straight from its owner's memory. */
 dynemb_status safetensors_write(const archive *store, byte_sink sink, void *context);
 
-/* From this many bytes, or all of a shorter file, refuses most files that are not models. */
-enum { SAFETENSORS_START_SIZE = 9 };
-dynemb_status safetensors_check_start(const uint8_t *bytes, int64_t size);
+/* Where a file's bytes come from, in order. */
+typedef struct byte_source {
+    /* Fills `bytes` unless the file ends first, and adds how many it gave to `position`. */
+    dynemb_status (*read)(struct byte_source *source, void *bytes, int64_t size);
+    const void *context;
+    int64_t position;
+    int64_t size; /* in all; -1 if it is not known beforehand, as for a pipe */
+} byte_source;
 
-/* Fills an empty archive, whose tensors may borrow from `bytes`. Release it after a failure too.
- * Errors: DYNEMB_BAD_MODEL. */
-dynemb_status safetensors_read(archive *store, const uint8_t *bytes, int64_t size);
+byte_source source_of_memory(const void *bytes, int64_t size);
+
+/* Fills an empty archive. Each tensor lies in the archive's pool, with room to grow by half.
+ * Release it after a failure too. Errors: DYNEMB_BAD_MODEL. */
+dynemb_status safetensors_read(archive *store, byte_source source);
 
 #endif

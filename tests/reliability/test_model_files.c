@@ -161,7 +161,7 @@ static void spoil_text(archive *store, archive_text *text) {
 
 static void spoil_each_part(model_file file) {
     archive store = {0};
-    assert_ok(safetensors_read(&store, file.bytes, file.size));
+    assert_ok(safetensors_read(&store, source_of_memory(file.bytes, file.size)));
     ck_assert(loads(&store, "nothing"));
     for (int64_t i = 0; i < store.tensor_count; i++) {
         if (store.tensors[i].rows * store.tensors[i].width > 0) {

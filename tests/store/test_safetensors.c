@@ -44,7 +44,8 @@ static dynemb_status read_status(const file_image *file, int64_t size) {
     archive store = {0};
     uint8_t *copy = malloc((size_t)max64(size, 1));
     ck_assert_ptr_nonnull(copy);
-    dynemb_status status = safetensors_read(&store, memcpy(copy, file->bytes, (size_t)size), size);
+    dynemb_status status =
+        safetensors_read(&store, source_of_memory(memcpy(copy, file->bytes, (size_t)size), size));
     archive_release(&store);
     free(copy);
     return status;
@@ -89,7 +90,7 @@ START_TEST(reads_back_from_any_address) {
     file_image file = sample_file();
     memmove(file.bytes + _i, file.bytes, (size_t)file.size);
     archive store = {0};
-    assert_ok(safetensors_read(&store, file.bytes + _i, file.size));
+    assert_ok(safetensors_read(&store, source_of_memory(file.bytes + _i, file.size)));
     const int64_t *read = archive_get(&store, "table", TENSOR_I64, &(int64_t){2}, 2);
     ck_assert_uint_eq((uintptr_t)read % 8, 0);
     ck_assert_mem_eq(read, table, sizeof table);

@@ -25,14 +25,12 @@ static void take(drawing *state, int32_t node) {
         !is_possible_event(state->from->past, state->sides, state->from->source, node)) {
         return;
     }
-    uint32_t slot = ((uint32_t)node * 0x9e3779b1U >> 16) % COUNT_OF(drawn->slots);
-    for (; drawn->slots[slot] != 0; slot = (slot + 1) % COUNT_OF(drawn->slots)) {
-        if (drawn->slots[slot] == node + 1) {
-            return;
-        }
+    uint32_t slot = candidate_slot(drawn, node);
+    if (drawn->slots[slot] == 0) {
+        drawn->chances[drawn->count] = 1;
+        drawn->nodes[drawn->count++] = node;
+        drawn->slots[slot] = (uint16_t)drawn->count;
     }
-    drawn->slots[slot] = node + 1;
-    drawn->nodes[drawn->count++] = node;
 }
 
 INLINED float path_mark(const reach *from, int32_t entry) {
@@ -233,10 +231,13 @@ VECTORISED void candidates_draw(candidates *drawn, const reach *from, const uint
     const history *past = from->past;
     drawing state = {drawn, from, sides, plan, .targets = known_targets(past, sides, from->source)};
     drawn->count = 0;
-    if (past->pairs.count == 0) {
+    memset(drawn->slots, 0, sizeof drawn->slots);
+    if (state.targets->count <= plan->all || past->pairs.count == 0) {
+        for (int64_t i = 0; i < state.targets->count; i++) {
+            take(&state, ((const int32_t *)state.targets->data)[i]);
+        }
         return;
     }
-    memset(drawn->slots, 0, sizeof drawn->slots);
     state.is_from_target_side = past->bipartite && state.targets == &past->members[0];
 
     draw_in_reach(&state, &random);

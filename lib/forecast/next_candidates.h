@@ -7,7 +7,7 @@
 
 #include "forecast/reach.h"
 
-enum { MAX_CANDIDATES = 512 };
+enum { MAX_CANDIDATES = 512, CANDIDATE_SLOTS = 4 * MAX_CANDIDATES };
 
 /* How much is drawn in each way. */
 typedef struct {
@@ -18,14 +18,29 @@ typedef struct {
     float latest; /* the entry of the ring that is r ago is drawn with a chance of about this / r */
     int32_t popular; /* draws in proportion to a target's pairs */
     float any;       /* draws among all targets */
+    int32_t all;     /* if there are no more targets than this, they are all taken instead */
 } candidate_plan;
 
 typedef struct {
     int32_t count;
     int32_t nodes[MAX_CANDIDATES]; /* each once */
     float chances[MAX_CANDIDATES];
-    int32_t slots[2 * MAX_CANDIDATES]; /* a hash set of 1 + node */
+    uint16_t slots[CANDIDATE_SLOTS]; /* a hash table of 1 + a node's place, with linear probing */
 } candidates;
+
+/* The slot that holds a node, or the empty one where it belongs. */
+INLINED uint32_t candidate_slot(const candidates *drawn, int32_t node) {
+    uint32_t slot = ((uint32_t)node * 0x9e3779b1U >> 16) % CANDIDATE_SLOTS;
+    while (drawn->slots[slot] != 0 && drawn->nodes[drawn->slots[slot] - 1] != node) {
+        slot = (slot + 1) % CANDIDATE_SLOTS;
+    }
+    return slot;
+}
+
+/* A node's place among the candidates, or -1. */
+INLINED int32_t candidate_place(const candidates *drawn, int32_t node) {
+    return drawn->slots[candidate_slot(drawn, node)] - 1;
+}
 
 /* Whether an event could go from the source to the target. `sides` is read only if the history is
  * bipartite. A negative source is then on side 0, and a negative target on the side that fits. */

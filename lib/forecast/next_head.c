@@ -14,7 +14,8 @@ static const candidate_plan RIVALS = {.ties = 1.2F,
                                       .partners = 2,
                                       .latest = 1.5F,
                                       .popular = 2,
-                                      .any = 4};
+                                      .any = 4,
+                                      .all = 24};
 
 enum { USUAL_EXAMPLE_ROWS = 28, MOST_WAITING = 1024, PASS_FOR_EACH_WAITING = 4 };
 

@@ -12,18 +12,42 @@ static const candidate_plan NORMALISER = {.ties = MAX_TIES,
                                           .partners = 32,
                                           .latest = 32,
                                           .popular = 24,
-                                          .any = 48};
+                                          .any = 48,
+                                          .all = 256};
 
 double next_event_time(const history *past, const timeline *line, double at) {
     return fmax(history_time(line, at), past->newest + past->grain);
 }
 
-void next_scorer_logits(next_scorer *scorer, int64_t count, const int32_t *targets, real *logits) {
+static void find_logits(next_scorer *scorer, int64_t count, const int32_t *targets, real *logits) {
     for (int64_t done = 0; done < count; done += PERCEPTRON_BLOCK) {
         matrix rows = {scorer->rows, min64(PERCEPTRON_BLOCK, count - done), EVENT_FEATURES};
         features_describe_events(&scorer->from, scorer->vectors, rows.rows, targets + done,
                                  rows.data);
         perceptron_forward(scorer->network, rows, logits + done);
+    }
+}
+
+void next_scorer_logits(next_scorer *scorer, int64_t count, const int32_t *targets, real *logits) {
+    enum { AT_ONCE = 4 * PERCEPTRON_BLOCK };
+    for (int64_t next = 0; next < count;) {
+        int32_t others[AT_ONCE];
+        int64_t places[AT_ONCE];
+        real found[AT_ONCE];
+        int32_t waiting = 0;
+        for (; next < count && waiting < AT_ONCE; next++) {
+            int32_t place = candidate_place(&scorer->drawn, targets[next]);
+            if (place >= 0) {
+                logits[next] = scorer->drawn_logits[place];
+            } else {
+                places[waiting] = next;
+                others[waiting++] = targets[next];
+            }
+        }
+        find_logits(scorer, waiting, others, found);
+        for (int32_t i = 0; i < waiting; i++) {
+            logits[places[i]] = found[i];
+        }
     }
 }
 
@@ -35,8 +59,8 @@ void next_scorer_move(next_scorer *scorer, const forecaster *f, const forecast_c
     reach_move(&scorer->from, &f->past, source, next_event_time(&f->past, context->time, at));
     candidates_draw(&scorer->drawn, &scorer->from, context->sides, &NORMALISER,
                     forecaster_random(f, FOR_NORMALISER, 0));
-    real logits[MAX_CANDIDATES];
-    next_scorer_logits(scorer, drawn->count, drawn->nodes, logits);
+    real *logits = scorer->drawn_logits;
+    find_logits(scorer, drawn->count, drawn->nodes, logits);
     real highest = drawn->count > 0 ? logits[0] : 0;
     for (int32_t i = 1; i < drawn->count; i++) {
         highest = real_max(highest, logits[i]);

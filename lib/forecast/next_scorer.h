@@ -12,7 +12,8 @@
 /* Start from zeroed memory. One thread uses it. */
 typedef struct {
     reach from;
-    candidates drawn;
+    candidates drawn;                  /* for the normaliser... */
+    real drawn_logits[MAX_CANDIDATES]; /* ...and theirs, which queries reuse */
     _Alignas(64) real rows[PERCEPTRON_BLOCK * EVENT_FEATURES];
     const perceptron *network;
     matrix vectors;

@@ -149,7 +149,8 @@ def _from_arrow_text(strings: "pd.Series[str]", what: str) -> Column:
 
     large = pyarrow.large_string()
     nothing, end = (pyarrow.scalar(text, large) for text in ("", "\0"))
-    whole = pyarrow.chunked_array(strings).cast(large).combine_chunks()
+    array: Any = strings.array
+    whole = array.__arrow_array__().cast(large).combine_chunks()
     _, offsets, data = pyarrow.compute.binary_join_element_wise(whole, nothing, end).buffers()
     starts = np.frombuffer(offsets, np.int64, len(strings) + 1)
     text = np.frombuffer(data, np.uint8, starts[-1])

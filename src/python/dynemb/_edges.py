@@ -114,9 +114,11 @@ class Edges(Handle):
             roles = self._roles(table.headers, width, pairs)
         except DataError as error:
             if height == width > 2:
-                raise DataError(f"{error}; or for an adjacency matrix, use scipy.sparse") from None
+                raise DataError(f"give an adjacency matrix as scipy.sparse; else {error}") from None
             if 2 <= height < width:
-                raise DataError(f"{error}; or if an edge is a column, {_AS_COLUMNS}") from None
+                raise DataError(
+                    f"if an edge is a column here, {_AS_COLUMNS}; else {error}"
+                ) from None
             raise
         named = max(at for at, role in enumerate(roles) if role >= 0) + 1
         if width == named or not 2 <= height <= len(_ROLES):

@@ -29,6 +29,7 @@ TABLES: dict[str, Callable[[pd.DataFrame], Any]] = {
     "pandas": lambda f: f,
     "objects": lambda f: f.astype(object),
     "python strings": lambda f: f.astype({"source": "string[python]"}),
+    "arrow strings": lambda f: f.astype({"source": "string[pyarrow]"}),
     "arrow": lambda f: f.convert_dtypes(dtype_backend="pyarrow"),
     "categories": lambda f: f.astype({"source": "category", "target": "category"}),
     "pieces": lambda f: pd.concat([f[700:], f[3:700], f[:3]]),

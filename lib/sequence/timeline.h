@@ -1,4 +1,4 @@
-/* How time is cut into periods, numbered from 0, and how far it has been read (docs/time.md).
+/* How time is cut into periods, numbered from 0, and how far it has been read (docs/updates.md).
  *
  * Times are in ticks: seconds if the first rows had dates, else those rows' own numbers, which are
  * thus never rounded by a change of unit. Snapshot numbers are times with periods of length 1. */

@@ -1,4 +1,4 @@
-/* From rows to snapshots, by the rules of docs/time.md. */
+/* From rows to snapshots, by the rules of docs/updates.md. */
 #include "base/integers.h"
 #include "support/written_rows.h"
 

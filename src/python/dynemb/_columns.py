@@ -109,7 +109,7 @@ def _from_objects(values: Array, what: str) -> Column:
         return _with_gaps(_from_objects(values[~missing], what), missing, what)
     if pd.api.types.infer_dtype(values) != "mixed-integer-float" or what in ("time", "weight"):
         inferred = pd.Series(values, dtype=object).infer_objects()
-        if inferred.dtype != object:
+        if inferred.dtype.kind in "biufmM" or isinstance(inferred.dtype, pd.PeriodDtype):
             return _from_pandas(inferred, what)
     return text_column([_as_text(value, what) for value in values], what)
 

@@ -121,12 +121,16 @@ class Edges(Handle):
                 ) from None
             raise
         named = max(at for at, role in enumerate(roles) if role >= 0) + 1
-        if width == named or not 2 <= height <= len(_ROLES):
+        if width == named or not (2 <= height <= len(_ROLES) or height == width):
             return table, roles
         named = max(named, len(self._setting("columns").split(",")))
+        if self._is_for_a_fit and height == width > named:
+            raise ContainerError(
+                "give an adjacency matrix as scipy.sparse; else give these rows as a list of tuples"
+            )
         if may_transpose and height == named and width >= len(_ROLES) > named:
             return self.laid_out(table.transposed(), False, pairs)
-        if height == named < width or width > named + len(_ROLES):
+        if height == named < width or width > max(height, named + len(_ROLES)):
             raise ContainerError(
                 f"an edge may be a row or a column of this {height} x {width} array; for columns, "
                 f"{_AS_COLUMNS}, and for rows, give a list of tuples"

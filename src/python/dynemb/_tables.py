@@ -125,6 +125,9 @@ def _from_frame(frame: pd.DataFrame) -> Table:
     columns: list[Any] = [column for _, column in frame.items()]
     if headers == list(range(len(headers))):  # pandas numbers the columns of a table with no header
         return Table(None, columns)
+    is_pivoted = None not in (frame.columns.name, frame.index.name) and "source" not in headers
+    if is_pivoted or frame.columns.equals(frame.index):
+        raise _refusal(frame, "it looks like an adjacency matrix; list its entries with stack()")
     has_dates = any(column.dtype.kind == "M" for column in columns)
     for level, name in enumerate(frame.index.names):
         values = frame.index.get_level_values(level)
@@ -171,6 +174,8 @@ def _from_rows(rows: Sequence[Any]) -> Table:
     columns = list(zip(*rows, strict=True))
     if fields := getattr(rows[0], "_fields", None):
         return Table(list(fields), columns)
+    if is_instance(rows[0], "sqlite3", "Row"):
+        return Table(rows[0].keys(), columns)
     return Table(None, columns, is_grid=isinstance(rows, tuple) or isinstance(rows[0], list))
 
 

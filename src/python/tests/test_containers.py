@@ -59,6 +59,9 @@ def test_forms_of_a_ring(form: str) -> None:
         (RING.tolist(), "transpose"),
         (list(RING), "columns in a tuple"),
         (nx.to_numpy_array(nx.cycle_graph(4)), "scipy.sparse"),
+        (pd.DataFrame([[0, 5], [5, 0]], ["a", "b"], ["a", "b"]), "adjacency"),
+        (pd.crosstab(FRAME["source"], (FRAME["target"] > 2).map(str)), "adjacency"),
+        (scipy.sparse.csr_array([[0, 1j], [0, 0]]), "cannot be a complex"),
         (np.eye(2, dtype=bool), "scipy.sparse"),
         (np.zeros((3, 4, 2)), "for several snapshots a list"),
         (np.ma.masked_equal(RING.T, 3), "index 2.* target"),
@@ -95,6 +98,8 @@ def test_columns_settle_an_array_of_two_rows() -> None:
     assert counts(three, columns="source,target,time", snapshots=2) == (4, 4, 2)
     with pytest.raises(dynemb.DataError, match="transpose"):
         dynemb.describe(RING[:, :3], columns="source,target")
+    with pytest.raises(dynemb.DataError, match="adjacency"):
+        dynemb.describe(nx.to_numpy_array(nx.cycle_graph(9)), columns="source,target")
 
 
 def test_a_fitted_model_never_guesses_that_rows_are_columns() -> None:

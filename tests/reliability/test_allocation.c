@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <zlib.h>
@@ -73,6 +74,8 @@ typedef struct {
 
 typedef dynemb_status (*step)(job *work);
 
+static char stored_model[PATH_MAX];
+
 static void fold(job *work, const void *bytes, int64_t size) {
     work->outputs = crc32_z(work->outputs, bytes, (size_t)size);
 }
@@ -133,6 +136,26 @@ static dynemb_status ask(job *work) {
 
 static dynemb_status update(job *work) {
     return dynemb_model_update(work->model, work->later, work->options, NULL, NULL, NULL, NULL);
+}
+
+/* New nodes and an old event, and then the next period. */
+static dynemb_status observe(job *work) {
+    return dynemb_model_observe_ids(work->model, work->options, 4, (int64_t[]){1, 77, 4, 2},
+                                    (int64_t[]){76, 3, 9, 5}, (double[]){35, 35, 12, 41}, NULL);
+}
+
+static dynemb_status update_within_period(job *work) {
+    dynemb_status status = dynemb_options_set(work->options, "until", "39");
+    status = status == DYNEMB_OK ? dynemb_options_set(work->options, "batch", "later") : status;
+    return status == DYNEMB_OK ? update(work) : status;
+}
+
+static dynemb_status update_with_no_rows(job *work) {
+    return dynemb_model_update(work->model, NULL, work->options, NULL, NULL, NULL, NULL);
+}
+
+static dynemb_status load_format_1(job *work) {
+    return dynemb_model_load(stored_model, &work->model);
 }
 
 static dynemb_status remove_node(job *work) {
@@ -212,6 +235,10 @@ static const struct {
 } jobs[] = {
     {0, "", {PREPARE, measure, fit, ask, update, remove_node, save_model, load_model}},
     {1, "", {PREPARE, fit, ask, update, remove_node, export_vectors, save_model, load_model}},
+    {0, "epochs=auto directed=true", {PREPARE, fit, observe, ask, update_with_no_rows}},
+    {0, "epochs=auto", {PREPARE, fit, update_within_period, ask}},
+    {0, "", {PREPARE, load_format_1}},
+    {1, "task=next epochs=0 directed=true", {PREPARE, evaluate}},
     {2, "epochs=1", {PREPARE, fit}},
     {3, "epochs=1", {PREPARE, fit}},
     {0,
@@ -347,6 +374,9 @@ START_TEST(a_thread_that_cannot_start_changes_no_result) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    if (realpath("tests/stored/format1-removal.dynemb", stored_model) == NULL) {
+        abort();
+    }
     use_scratch_folder(tests);
     tcase_add_loop_test(tests, each_failed_allocation_is_an_error_that_leaks_and_changes_nothing, 0,
                         COUNT_OF(jobs));

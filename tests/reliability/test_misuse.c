@@ -1,6 +1,8 @@
 /* Null pointers, bad counts, short buffers, calls out of order and frees in any order. */
 #include "reliability/tiny.h"
 
+#include <math.h>
+
 enum { ROOM = 4096 };
 
 static dynemb_options *options;
@@ -118,6 +120,29 @@ START_TEST(null_is_refused_by_training_and_files) {
     refused(dynemb_evaluate(NULL, NULL, options, NULL, NULL, &report));
     refused(dynemb_evaluate(sequence, NULL, options, NULL, NULL, NULL));
     refused(dynemb_report_rows(NULL, longs, names, names, doubles, ROOM));
+}
+END_TEST
+
+START_TEST(null_is_refused_by_live_calls) {
+    const char *const one[] = {"1"};
+    refused(dynemb_model_observe(NULL, edges, NULL));
+    refused(dynemb_model_observe(model, NULL, NULL));
+    refused(dynemb_model_observe_ids(NULL, NULL, 1, longs, longs, NULL, NULL));
+    refused(dynemb_model_observe_ids(model, NULL, 1, longs, NULL, NULL, NULL));
+    refused(dynemb_model_observe_names(model, NULL, 1, NULL, one, NULL, NULL));
+    refused(dynemb_model_observe_names(model, NULL, 1, one, (const char *[]){NULL}, NULL, NULL));
+    refused(dynemb_model_score_next(NULL, NULL, NAN, 1, pair, pair + 1, doubles));
+    refused(dynemb_model_score_next(model, NULL, NAN, 1, pair, pair + 1, NULL));
+    refused(dynemb_model_score_next(model, NULL, NAN, -1, pair, pair + 1, doubles));
+    refused(dynemb_model_predict_next(model, NULL, NAN, 1, 1, NULL, 0, NULL, rows, rows, doubles, 1,
+                                      &large));
+    refused(dynemb_model_predict_next(model, NULL, NAN, 0, 1, pair, 0, NULL, rows, rows, doubles, 1,
+                                      &large));
+    too_short(dynemb_model_predict_next(model, NULL, NAN, 2, 1, pair, 0, NULL, rows, rows, doubles,
+                                        1, &large));
+    refused(dynemb_model_embed_rows(model, 1, NULL, floats, ROOM));
+    too_short(dynemb_model_embed_rows(model, 2, pair, floats, dynemb_model_width(model)));
+    ck_assert_ptr_null(dynemb_model_notice(NULL));
 }
 END_TEST
 
@@ -256,6 +281,7 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, make_handles, free_handles);
     tcase_add_test(tests, null_is_refused_on_the_way_to_a_sequence);
     tcase_add_test(tests, null_is_refused_by_training_and_files);
+    tcase_add_test(tests, null_is_refused_by_live_calls);
     tcase_add_test(tests, null_is_refused_by_queries);
     tcase_add_test(tests, negative_counts_and_unknown_rows_are_refused);
     tcase_add_test(tests, a_buffer_one_element_short_is_refused);

@@ -79,6 +79,11 @@ static dynemb_status ask_scores(question about, answers *given) {
     dynemb_status status =
         dynemb_model_score(about.model, about.options, count, sources, targets, scores);
     note_in_range(given, scores, status == DYNEMB_OK ? count : 0, 0, 1);
+    if (status == DYNEMB_OK) {
+        status = dynemb_model_score_next(about.model, about.options, NAN, count, sources, targets,
+                                         scores);
+    }
+    note_in_range(given, scores, status == DYNEMB_OK ? count : 0, 0, 1);
     return status;
 }
 
@@ -97,6 +102,19 @@ static dynemb_status ask_predictions(question about, answers *given) {
         note(given, targets, found, sizeof *targets);
         note_in_range(given, scores, found, 0, 1);
     }
+    return status;
+}
+
+static dynemb_status ask_next_targets(question about, answers *given) {
+    int32_t sources[TOP];
+    int32_t targets[TOP];
+    double scores[TOP];
+    int64_t found = 0;
+    dynemb_status status =
+        dynemb_model_predict_next(about.model, about.options, NAN, TOP, about.nodes > 0,
+                                  &(int32_t){0}, 0, NULL, sources, targets, scores, TOP, &found);
+    note(given, targets, found, sizeof *targets);
+    note_in_range(given, scores, found, 0, 1);
     return status;
 }
 
@@ -124,11 +142,13 @@ static dynemb_status ask_drift(question about, answers *given) {
 dynemb_status ask_everything(const dynemb_model *model, const dynemb_options *options,
                              answers *given) {
     static dynemb_status (*const asks[])(question, answers *) = {
-        ask_names, ask_vectors, ask_scores, ask_predictions, ask_similar, ask_drift};
+        ask_names, ask_scores,  ask_predictions, ask_next_targets,
+        ask_drift, ask_vectors, ask_similar};
+    size_t count = sizeof asks / sizeof *asks - (dynemb_model_width(model) > 0 ? 0 : 2);
     question about = {model, options, dynemb_nodes_count(dynemb_model_nodes(model))};
     dynemb_status status = DYNEMB_OK;
     *given = (answers){.is_sound = true};
-    for (size_t i = 0; status == DYNEMB_OK && i < sizeof asks / sizeof *asks; i++) {
+    for (size_t i = 0; status == DYNEMB_OK && i < count; i++) {
         status = asks[i](about, given);
     }
     return status;

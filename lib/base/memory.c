@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
@@ -28,11 +29,12 @@ static void *report_if_null(void *memory, int64_t count, size_t size) {
     return memory;
 }
 
-/* Huge pages spare a large array most of its page faults and TLB misses. It is only a hint. */
+/* Huge pages spare a large array most of its page faults and TLB misses. It is only a hint. It
+ * covers the pages at both ends, since realloc cannot move a mapping that it has split. */
 static void advise_huge_pages(char *memory, size_t bytes) {
-    size_t head = -(uintptr_t)memory % HUGE_PAGE;
     if (memory != NULL && bytes >= 2 * (size_t)HUGE_PAGE) {
-        (void)madvise(memory + head, (bytes - head) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+        size_t head = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        (void)madvise(memory - head, head + bytes, MADV_HUGEPAGE);
     }
 }
 
@@ -60,6 +62,7 @@ dynemb_status memory_reserve(void *array_address, int64_t *capacity, int64_t nee
     if (array == NULL) {
         return DYNEMB_NO_MEMORY;
     }
+    advise_huge_pages(array, bytes);
     memcpy(array_address, &array, sizeof array);
     *capacity = count;
     return DYNEMB_OK;

@@ -34,21 +34,40 @@ static node_name name_of_id(int64_t id, char digits[NUMBER_TEXT_SIZE]) {
     return (node_name){digits, number_format_integer(digits, id)};
 }
 
+/* Copies a name of 4 to 16 bytes as four words that may overlap, which spares most names two calls
+ * to the C library. False if it has another length, or holds a NUL. */
+static inline bool copy_short_name(char *text, node_name name) {
+    if (name.length < 4 || name.length > 16) {
+        return false;
+    }
+    uint32_t zeros = 0;
+    int64_t inner = name.length >= 8 ? 4 : 0;
+    const int64_t starts[] = {0, inner, name.length - 4 - inner, name.length - 4};
+    for (int32_t i = 0; i < COUNT_OF(starts); i++) {
+        uint32_t word = 0;
+        memcpy(&word, name.bytes + starts[i], sizeof word);
+        memcpy(text + starts[i], &word, sizeof word);
+        zeros |= (word - 0x01010101U) & ~word & 0x80808080U;
+    }
+    return zeros == 0;
+}
+
 dynemb_status name_queue_add_text(name_queue *queue, const dynemb_nodes *nodes, int32_t side,
                                   edge_end end) {
     char digits[NUMBER_TEXT_SIZE];
     node_name name =
         end.id != NO_ID && end.name.bytes == NULL ? name_of_id(end.id, digits) : end.name;
+    int32_t start = queue->starts[queue->count];
     dynemb_status status = DYNEMB_OK;
-    if (end.id == NO_ID) {
-        status = nodes_check_name(name);
-    } else if (end.id < SPARSEST_IDS * (int64_t)dynemb_nodes_count(nodes)) {
+    if (!copy_short_name(queue->text + start, name) &&
+        (status = nodes_check_name(name)) == DYNEMB_OK) {
+        memcpy(queue->text + start, name.bytes, (size_t)name.length);
+    }
+    if (end.id != NO_ID && end.id < SPARSEST_IDS * (int64_t)dynemb_nodes_count(nodes)) {
         status = cover_id(&queue->indexes[side & queue->target_side], end.id);
     }
     if (status == DYNEMB_OK) {
-        int32_t start = queue->starts[queue->count];
         nodes_prefetch(nodes, side, name);
-        memcpy(queue->text + start, name.bytes, (size_t)name.length);
         queue->ids[queue->count] = NO_ID;
         queue->starts[++queue->count] = start + (int32_t)name.length;
     }

@@ -12,9 +12,9 @@ enum { VIEW_BYTES = 16, LONGEST_INLINE_VIEW = 12 };
 /* ---- Types ----------------------------------------------------------------------------------- */
 
 #define PLAIN(storage, bytes) \
-    { storage, bytes, VALUE_INTEGER, 1, 1, 0 }
+    { storage, bytes, VALUE_INTEGER, 1, 1 }
 #define TICKS(bytes, kind, ticks) \
-    { ARROW_SIGNED, bytes, kind, 1, ticks, 0 }
+    { ARROW_SIGNED, bytes, kind, 1, ticks }
 
 static const struct {
     const char *format;
@@ -66,10 +66,7 @@ static bool parse_time(const char *format, arrow_type *type) {
         type->kind = VALUE_TIME_OF_DAY;
         type->bytes = type->ticks <= 1000 ? 4 : 8;
     } else if (format[0] == 's') {
-        const char *zone = format + 2 + (format[2] == ':');
-        bool is_zoned = *zone != '\0' && zone_parse(zone, &type->offset);
-        type->kind = is_zoned ? VALUE_ZONED_DATE : VALUE_DATE;
-        type->offset = is_zoned ? type->offset : 0;
+        type->kind = format[2] == ':' && format[3] != '\0' ? VALUE_ZONED_DATE : VALUE_DATE;
     }
     return true;
 }
@@ -85,7 +82,8 @@ static bool parse_type(const char *format, arrow_type *type) {
                                          : format[0] == 't' && parse_time(format + 1, type);
 }
 
-dynemb_status arrow_column_open(arrow_column *column, const struct ArrowSchema *schema) {
+dynemb_status arrow_column_open(arrow_column *column, const struct ArrowSchema *schema,
+                                memory_pool *pool) {
     const struct ArrowSchema *values = schema->dictionary != NULL ? schema->dictionary : schema;
     *column = (arrow_column){0};
     bool is_known = parse_type(values->format, &column->values);
@@ -94,6 +92,9 @@ dynemb_status arrow_column_open(arrow_column *column, const struct ArrowSchema *
         is_known = values->dictionary == NULL && parse_type(schema->format, &column->indices) &&
                    (indices->storage == ARROW_SIGNED || indices->storage == ARROW_UNSIGNED) &&
                    indices->kind == VALUE_INTEGER;
+    }
+    if (is_known && column->values.kind == VALUE_ZONED_DATE) {
+        return time_zone_open(&column->zone, strchr(values->format, ':') + 1, pool);
     }
     return is_known ? DYNEMB_OK
                     : fail(DYNEMB_BAD_DATA,
@@ -134,19 +135,22 @@ static inline int64_t signed_at(const void *data, int32_t bytes, int64_t index) 
                         : ELEMENT(int8_t, data, index);
 }
 
-static inline frame_value unsigned_at(const void *data, int32_t bytes, int64_t index) {
-    uint64_t value = (uint64_t)signed_at(data, bytes, index) & UINT64_MAX >> (64 - 8 * bytes);
-    return (frame_value){value > INT64_MAX ? VALUE_HUGE : VALUE_INTEGER, .huge = value};
+static inline uint64_t unsigned_at(const void *data, int32_t bytes, int64_t index) {
+    return (uint64_t)signed_at(data, bytes, index) & UINT64_MAX >> (64 - 8 * bytes);
 }
 
 /* Whole seconds and their fraction are added as they are for text, so both give the same bits. */
-static inline frame_value time_at(const arrow_type *type, const void *data, int64_t index) {
-    int64_t count = signed_at(data, type->bytes, index);
-    int64_t whole = type->ticks > 1 ? count / type->ticks : count;
-    double seconds = type->ticks > 1
-                         ? (double)whole + (double)(count % type->ticks) / (double)type->ticks
-                         : (double)count * fabs((double)type->ticks);
-    return (frame_value){type->kind, type->offset, .number = seconds};
+static inline double seconds_of(int64_t count, int64_t ticks) {
+    int64_t whole = count / ticks;
+    return (double)whole + (double)(count - whole * ticks) / (double)ticks;
+}
+
+/* Dividing by a constant is many times faster. */
+static inline double time_of(int64_t count, int64_t ticks) {
+    return ticks == 1000000000 ? seconds_of(count, 1000000000)
+           : ticks == 1000000  ? seconds_of(count, 1000000)
+           : ticks == 1000     ? seconds_of(count, 1000)
+                               : (double)count * fabs((double)ticks);
 }
 
 static frame_value decimal_at(const arrow_type *type, const void *data, int64_t index) {
@@ -157,54 +161,68 @@ static frame_value decimal_at(const arrow_type *type, const void *data, int64_t 
                : (frame_value){VALUE_NUMBER, .number = (double)digits / type->divisor};
 }
 
-static inline frame_value string_at(const arrow_type *type, const struct ArrowArray *array,
-                                    int64_t index) {
-    int64_t start = signed_at(array->buffers[1], type->bytes, index);
-    int64_t length = signed_at(array->buffers[1], type->bytes, index + 1) - start;
-    return length > 0 ? (frame_value){VALUE_TEXT,
-                                      .text = {(const char *)array->buffers[2] + start, length}}
-                      : (frame_value){.kind = VALUE_MISSING};
-}
-
 /* A null's view may hold anything, so it is checked before it is followed. */
-static inline frame_value view_at(const struct ArrowArray *array, int64_t index) {
+static inline node_name view_at(const struct ArrowArray *array, int64_t index) {
     const char *view = (const char *)array->buffers[1] + index * VIEW_BYTES;
     int64_t length = ELEMENT(int32_t, view, 0);
     int64_t buffer = 2 + (int64_t)ELEMENT(int32_t, view, 2);
-    if (length <= 0 ||
-        (length > LONGEST_INLINE_VIEW && (buffer < 2 || buffer >= array->n_buffers - 1))) {
-        return (frame_value){.kind = VALUE_MISSING};
+    if (length <= LONGEST_INLINE_VIEW) {
+        return (node_name){view + sizeof(int32_t), max64(length, 0)};
     }
-    const char *text = length <= LONGEST_INLINE_VIEW
-                           ? view + sizeof(int32_t)
-                           : (const char *)array->buffers[buffer] + ELEMENT(int32_t, view, 3);
-    return (frame_value){VALUE_TEXT, .text = {text, length}};
+    return buffer >= 2 && buffer < array->n_buffers - 1
+               ? (node_name){(const char *)array->buffers[buffer] + ELEMENT(int32_t, view, 3),
+                             length}
+               : (node_name){"", 0};
 }
 
-static inline frame_value value_at(const arrow_type *type, const struct ArrowArray *array,
-                                   int64_t index) {
-    const void *data = type->storage != ARROW_NULLS ? array->buffers[1] : NULL;
-    switch (type->storage) {
-    case ARROW_BITS:
-        return (frame_value){VALUE_INTEGER, .integer = bit_at(data, index)};
-    case ARROW_SIGNED:
-        return type->kind == VALUE_INTEGER
-                   ? (frame_value){VALUE_INTEGER, .integer = signed_at(data, type->bytes, index)}
-                   : time_at(type, data, index);
-    case ARROW_UNSIGNED:
-        return unsigned_at(data, type->bytes, index);
-    case ARROW_FLOATS:
-        return (frame_value){VALUE_NUMBER, .number = type->bytes == 8
-                                                         ? ELEMENT(double, data, index)
-                                                         : (double)ELEMENT(float, data, index)};
-    case ARROW_DECIMALS:
-        return decimal_at(type, data, index);
-    case ARROW_STRINGS:
-        return string_at(type, array, index);
-    case ARROW_VIEWS:
-        return view_at(array, index);
-    default:
-        return (frame_value){.kind = VALUE_MISSING};
+/* Each of these reads the elements from `first` on, counted from the start of the buffers. */
+
+static void read_texts(const arrow_type *type, const struct ArrowArray *array, int64_t first,
+                       int32_t count, frame_value *values) {
+    const int32_t bytes = type->bytes;
+    const void *offsets = array->buffers[1];
+    const char *text = array->buffers[2] != NULL ? array->buffers[2] : "";
+    for (int32_t i = 0; i < count; i++) {
+        values[i].kind = VALUE_TEXT;
+        if (bytes == VIEW_BYTES) {
+            values[i].text = view_at(array, first + i);
+        } else {
+            int64_t start = signed_at(offsets, bytes, first + i);
+            values[i].text.bytes = text + start;
+            values[i].text.length = signed_at(offsets, bytes, first + i + 1) - start;
+        }
+    }
+}
+
+static void read_signed(arrow_type type, const void *data, int64_t first, int32_t count,
+                        frame_value *values) {
+    for (int32_t i = 0; i < count; i++) {
+        int64_t whole = signed_at(data, type.bytes, first + i);
+        values[i].kind = type.kind;
+        values[i].offset = 0;
+        if (type.kind == VALUE_INTEGER) {
+            values[i].integer = whole;
+        } else {
+            values[i].number = time_of(whole, type.ticks);
+        }
+    }
+}
+
+static void read_other_numbers(arrow_type type, const void *data, int64_t first, int32_t count,
+                               frame_value *values) {
+    for (int64_t index = first; index < first + count; index++, values++) {
+        values->offset = 0;
+        if (type.storage == ARROW_FLOATS) {
+            values->kind = VALUE_NUMBER;
+            values->number = type.bytes == 8 ? ELEMENT(double, data, index)
+                                             : (double)ELEMENT(float, data, index);
+        } else if (type.storage == ARROW_DECIMALS) {
+            *values = decimal_at(&type, data, index);
+        } else {
+            values->huge = type.storage == ARROW_BITS ? bit_at(data, index)
+                                                      : unsigned_at(data, type.bytes, index);
+            values->kind = values->huge > INT64_MAX ? VALUE_HUGE : VALUE_INTEGER;
+        }
     }
 }
 
@@ -218,29 +236,44 @@ void arrow_apply_nulls(const struct ArrowArray *array, int64_t first, int32_t co
 
 static void read_values(const arrow_type *type, const struct ArrowArray *array, int64_t first,
                         int32_t count, frame_value *values) {
-    const arrow_type own = *type; /* which the stores below cannot then be thought to change */
-    for (int32_t i = 0; i < count; i++) {
-        values[i] = value_at(&own, array, array->offset + first + i);
+    if (type->storage == ARROW_NULLS) {
+        memset(values, 0, (size_t)count * sizeof *values);
+    } else if (type->storage >= ARROW_STRINGS) {
+        read_texts(type, array, array->offset + first, count, values);
+    } else if (type->storage == ARROW_SIGNED) {
+        read_signed(*type, array->buffers[1], array->offset + first, count, values);
+    } else {
+        read_other_numbers(*type, array->buffers[1], array->offset + first, count, values);
     }
     arrow_apply_nulls(array, first, count, values);
 }
 
-void arrow_column_read(const arrow_column *column, const struct ArrowArray *array, int64_t first,
-                       int32_t count, frame_value *values) {
-    if (column->indices.storage == ARROW_NULLS) {
-        read_values(&column->values, array, first, count, values);
-        return;
-    }
-    read_values(&column->indices, array, first, count, values);
+/* Turns indices into their dictionary's values. */
+static void look_up(const arrow_type *type, const struct ArrowArray *dictionary, int32_t count,
+                    frame_value *values) {
     for (int32_t i = 0; i < count; i++) {
         if (values[i].kind == VALUE_INTEGER && values[i].integer >= 0 &&
-            values[i].integer < array->dictionary->length) {
-            read_values(&column->values, array->dictionary, values[i].integer, 1, &values[i]);
+            values[i].integer < dictionary->length) {
+            read_values(type, dictionary, values[i].integer, 1, &values[i]);
         } else {
             values[i].kind = VALUE_MISSING;
         }
         if (values[i].kind == VALUE_TEXT) {
             __builtin_prefetch(values[i].text.bytes);
+        }
+    }
+}
+
+void arrow_column_read(const arrow_column *column, const struct ArrowArray *array, int64_t first,
+                       int32_t count, frame_value *values) {
+    bool has_dictionary = column->indices.storage != ARROW_NULLS;
+    read_values(has_dictionary ? &column->indices : &column->values, array, first, count, values);
+    if (has_dictionary) {
+        look_up(&column->values, array->dictionary, count, values);
+    }
+    for (int32_t i = 0; column->values.kind == VALUE_ZONED_DATE && i < count; i++) {
+        if (values[i].kind == VALUE_ZONED_DATE) {
+            values[i].offset = time_zone_offset(&column->zone, values[i].number);
         }
     }
 }

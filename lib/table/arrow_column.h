@@ -4,6 +4,7 @@
 
 #include "table/arrow_structs.h"
 #include "table/frame.h"
+#include "text/time_zone.h"
 
 typedef enum {
     ARROW_NULLS,
@@ -22,16 +23,17 @@ typedef struct {
     value_kind kind; /* for whole numbers: VALUE_INTEGER, or what they become once divided */
     double divisor;  /* of a decimal */
     int64_t ticks;   /* of a time, in a second; negative for the seconds in a tick */
-    int32_t offset;  /* of a zone from UTC, in seconds */
 } arrow_type;
 
 typedef struct {
     arrow_type values;
     arrow_type indices; /* ARROW_NULLS unless the values are in a dictionary */
+    time_zone zone;     /* of a VALUE_ZONED_DATE */
 } arrow_column;
 
 /* DYNEMB_BAD_DATA for a type that holds no names, times or numbers. */
-dynemb_status arrow_column_open(arrow_column *column, const struct ArrowSchema *schema);
+dynemb_status arrow_column_open(arrow_column *column, const struct ArrowSchema *schema,
+                                memory_pool *pool);
 
 /* Whether an array has the parts that its type calls for, and at least `length` elements. */
 bool arrow_column_fits(const arrow_column *column, const struct ArrowArray *array, int64_t length);

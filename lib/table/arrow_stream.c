@@ -44,7 +44,8 @@ static dynemb_status open_columns(arrow_reader *reader) {
         frame_find_columns(&reader->feed, count, has_header ? headings : NULL, &reader->roles);
     for (int32_t column = 0; status == DYNEMB_OK && column < count; column++) {
         if (edge_columns_role(&reader->roles, column) != ROLE_UNKNOWN) {
-            status = arrow_column_open(&reader->columns[column], schema->children[column]);
+            status = arrow_column_open(&reader->columns[column], schema->children[column],
+                                       &reader->pool);
         }
     }
     return status;

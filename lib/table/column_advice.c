@@ -219,7 +219,7 @@ dynemb_status check_time_is_whole(table_reader *table, const edge_columns *colum
             suggest_roles(row, table, roles);
             return fail(DYNEMB_BAD_DATA,
                         "the %s '%.80s' is a time; give the columns other roles, such as "
-                        "`columns=%s`, or give `ids=text` if it is a node",
+                        "`columns=%s` (or give `ids=text` if it is a node)",
                         edge_role_name(end), name, roles);
         }
     }
@@ -250,27 +250,9 @@ static int32_t likeliest_end(const table_row *header, const edge_columns *column
     return best;
 }
 
-dynemb_status refuse_unknown_ends(const table_row *header, const edge_columns *columns) {
-    edge_columns likely = *columns;
-    char advice[ADVICE_SIZE] = "";
-    int length = 0;
-    for (column_role end = ROLE_SOURCE; end <= ROLE_TARGET; end++) {
-        if (likely.of[end] < 0 && (likely.of[end] = likeliest_end(header, &likely, end)) >= 0) {
-            length += snprintf(advice + length, sizeof advice - (size_t)length, "%s`%s=%.200s`",
-                               length > 0 ? " and " : ", such as ", edge_role_name(end),
-                               header->cells[likely.of[end]].bytes);
-        }
-    }
-    bool is_whole = likely.of[ROLE_SOURCE] >= 0 && likely.of[ROLE_TARGET] >= 0;
-    return fail(DYNEMB_BAD_DATA,
-                "the header '%.*s' names no %s column; pick the ends by their headings%s, or give "
-                "roles by position with `columns`",
-                ROW_TEXT(header), columns->of[ROLE_SOURCE] < 0 ? "source" : "target",
-                is_whole ? advice : " with `source` and `target`");
-}
-
-dynemb_status refuse_unknown_time(const table_row *header, const edge_columns *columns,
-                                  table_reader *table) {
+/* The first of the free columns whose heading and first cell are most like a time's; or -1. */
+static int32_t likeliest_time_heading(const table_row *header, const edge_columns *columns,
+                                      table_reader *table) {
     const table_row *row = first_row(table);
     int32_t best = -1;
     int32_t best_score = 0;
@@ -286,6 +268,38 @@ dynemb_status refuse_unknown_time(const table_row *header, const edge_columns *c
             best_score = score;
         }
     }
+    return best;
+}
+
+dynemb_status refuse_unknown_ends(const table_row *header, const edge_columns *columns,
+                                  table_reader *table, bool holds_pairs) {
+    edge_columns likely = *columns;
+    char advice[ADVICE_SIZE] = "";
+    int length = 0;
+    bool lacks_time = !holds_pairs && likely.of[ROLE_TIME] < 0 && likely.of[ROLE_SNAPSHOT] < 0;
+    for (column_role role = ROLE_SOURCE; role <= (lacks_time ? ROLE_TIME : ROLE_TARGET); role++) {
+        if (likely.of[role] >= 0) {
+            continue;
+        }
+        likely.of[role] = role == ROLE_TIME ? likeliest_time_heading(header, &likely, table)
+                                            : likeliest_end(header, &likely, role);
+        if (likely.of[role] >= 0) {
+            length += snprintf(advice + length, sizeof advice - (size_t)length, "%s`%s=%.200s`",
+                               length > 0 ? " and " : ", such as ", edge_role_name(role),
+                               header->cells[likely.of[role]].bytes);
+        }
+    }
+    bool is_whole = likely.of[ROLE_SOURCE] >= 0 && likely.of[ROLE_TARGET] >= 0;
+    return fail(DYNEMB_BAD_DATA,
+                "the header '%.*s' names no %s column; pick the columns by their headings%s (or "
+                "give roles by position with `columns`)",
+                ROW_TEXT(header), columns->of[ROLE_SOURCE] < 0 ? "source" : "target",
+                is_whole ? advice : " with `source` and `target`");
+}
+
+dynemb_status refuse_unknown_time(const table_row *header, const edge_columns *columns,
+                                  table_reader *table) {
+    int32_t best = likeliest_time_heading(header, columns, table);
     char roles[OPTION_TEXT_SIZE];
     edge_columns_list(columns, roles);
     if (best < 0) {

@@ -8,7 +8,8 @@
 dynemb_status refuse_unnamed_columns(const table_row *top, table_reader *table, bool holds_pairs);
 
 /* `columns` has the roles found so far. */
-dynemb_status refuse_unknown_ends(const table_row *header, const edge_columns *columns);
+dynemb_status refuse_unknown_ends(const table_row *header, const edge_columns *columns,
+                                  table_reader *table, bool holds_pairs);
 dynemb_status refuse_unknown_time(const table_row *header, const edge_columns *columns,
                                   table_reader *table);
 

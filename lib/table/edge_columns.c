@@ -323,7 +323,7 @@ static dynemb_status assign_by_header(const column_rules *rules, const table_row
                     earlier->headings[ROLE_TARGET]);
     }
     if (!has_ends(columns)) {
-        return refuse_unknown_ends(header, columns);
+        return refuse_unknown_ends(header, columns, rules->table, rules->holds_pairs);
     }
     return roles > ROLE_TIME && !is_like_fit && may_hide_time(header, columns)
                ? refuse_unknown_time(header, columns, rules->table)

@@ -2,6 +2,7 @@
 #include "graph/node_lookup.h"
 #include "table/column_advice.h"
 #include "table/edge_feed.h"
+#include "table/plain_rows.h"
 #include "table/table_layout.h"
 
 #include <stdio.h>
@@ -15,6 +16,7 @@ typedef struct {
     int32_t side_column;       /* in pairs: says which side the source column's node is on; or -1 */
     const dynemb_nodes *known; /* NULL to take any name */
     int64_t entries;           /* rows read, skipped ones too */
+    int64_t next_plain_try;    /* in such rows */
 } edge_reader;
 
 static const char *cell_for(const edge_reader *reader, column_role role) {
@@ -178,6 +180,21 @@ static dynemb_status finish_matrix(edge_reader *reader) {
     return status;
 }
 
+/* After a row that was taken. In a table whose rows are not plain, it is seldom tried again. */
+static dynemb_status append_plain_rows(edge_reader *reader) {
+    enum { ROWS_BETWEEN_TRIES = 32 };
+    if (reader->entries < reader->next_plain_try || reader->feed.kind != FEED_EDGES ||
+        reader->table.banner.is_matrix) {
+        return DYNEMB_OK;
+    }
+    int64_t count = 0;
+    dynemb_status status = plain_rows_feed(&reader->table, &reader->columns, reader->checked_width,
+                                           &reader->feed, &count);
+    reader->entries += count;
+    reader->next_plain_try = reader->entries + (count == 0 ? ROWS_BETWEEN_TRIES : 0);
+    return status;
+}
+
 static dynemb_status append_rows(edge_reader *reader) {
     table_reader *table = &reader->table;
     const int32_t *column = reader->columns.of;
@@ -186,6 +203,7 @@ static dynemb_status append_rows(edge_reader *reader) {
     while (status == DYNEMB_OK && table_next(table, &status)) {
         if (!row_is_marked(&table->row) || fits_table(reader)) {
             status = table_locate(table, append_row(reader));
+            status = status == DYNEMB_OK ? append_plain_rows(reader) : status;
         }
     }
     if (status == DYNEMB_OK && table->banner.is_matrix) {

@@ -1,12 +1,7 @@
 #include "table/frame.h"
 
-#include "base/integers.h"
-
 #include <stdio.h>
 #include <stdlib.h>
-
-/* Rows are decoded this many at a time, which stay in the processor's first cache. */
-enum { BLOCK_ROWS = 128 };
 
 /* What pandas calls an index once it has become a column. In a file, it has no heading. */
 static bool is_index_heading(const char *heading) {
@@ -143,7 +138,7 @@ column_cell frame_cell(const frame *table, const int32_t *columns, int32_t parts
                          row};
 }
 
-static dynemb_status refuse_missing(const char *what) {
+dynemb_status refuse_missing_value(const char *what) {
     return fail(DYNEMB_BAD_DATA, "the %s is missing; fill it in or drop the row", what);
 }
 
@@ -151,121 +146,13 @@ dynemb_status frame_number(const frame *table, int32_t column, int64_t row,
                            const frame_value *value, const char *what, cell_style *style,
                            double *number) {
     if (frame_value_is_missing(value)) {
-        return refuse_missing(what);
+        return refuse_missing_value(what);
     }
     if (value->kind == VALUE_INTEGER || value->kind == VALUE_NUMBER) {
-        *number = value->kind == VALUE_INTEGER ? (double)value->integer : value->number;
+        *number = frame_value_number(value);
         return DYNEMB_OK;
     }
     char text[TIME_TEXT_SIZE];
     column_cell cell = frame_cell(table, &column, 1, row, text);
     return cell_number(&cell, what, style, number);
-}
-
-/* ---- Rows of edges --------------------------------------------------------------------------- */
-
-typedef struct {
-    edge_feed *feed;
-    const edge_columns *columns;
-    const frame *table;
-    frame_value block[EDGE_ROLES][BLOCK_ROWS]; /* by role; of a time, its first part */
-} frame_reader;
-
-static dynemb_status read_time(frame_reader *reader, const frame_value *value, int64_t row,
-                               instant *time) {
-    const edge_columns *columns = reader->columns;
-    cell_style *style = &reader->feed->style;
-    bool is_date = value->kind == VALUE_DATE || value->kind == VALUE_ZONED_DATE;
-    bool is_number = value->kind == VALUE_INTEGER || value->kind == VALUE_NUMBER;
-    if (frame_value_is_missing(value)) {
-        return refuse_missing("time");
-    }
-    if (columns->time_parts == 1 && (is_date || (is_number && style->time_format == NULL))) {
-        style->has_times = true;
-        style->has_dates = is_date;
-        *time = (instant){value->kind == VALUE_INTEGER ? (double)value->integer : value->number,
-                          value->offset, value->kind == VALUE_ZONED_DATE};
-        return DYNEMB_OK;
-    }
-    char text[TIME_TEXT_SIZE];
-    column_cell cell =
-        frame_cell(reader->table, columns->time_columns, columns->time_parts, row, text);
-    return cell_time(&cell, style, time);
-}
-
-static dynemb_status read_snapshot(frame_reader *reader, const frame_value *value, int64_t row,
-                                   double *time) {
-    if (value->kind == VALUE_INTEGER) {
-        return edges_snapshot_time(value->integer, time);
-    }
-    char text[TIME_TEXT_SIZE];
-    column_cell cell = frame_cell(reader->table, &reader->columns->of[ROLE_SNAPSHOT], 1, row, text);
-    return frame_value_is_missing(value) ? refuse_missing("snapshot")
-                                         : cell_snapshot(&cell, &reader->feed->style, time);
-}
-
-static dynemb_status append_row(frame_reader *reader, int64_t row, int32_t place) {
-    const int32_t *column = reader->columns->of;
-    edge_feed *feed = reader->feed;
-    char digits[2][NUMBER_TEXT_SIZE];
-    edge_end ends[2];
-    instant time = {0};
-    double weight = 1;
-    dynemb_status status = DYNEMB_OK;
-    for (column_role end = ROLE_SOURCE; end <= ROLE_TARGET; end++) {
-        const frame_value *value = &reader->block[end][place];
-        if (value->kind == VALUE_INTEGER && value->integer >= 0) {
-            ends[end] = (edge_end){.id = value->integer};
-        } else if (frame_name(value, edge_role_name(end), digits[end], &ends[end]) != DYNEMB_OK) {
-            return DYNEMB_BAD_DATA;
-        } else if (end_is_missing(ends[end])) {
-            return edge_feed_skips(feed)
-                       ? DYNEMB_OK
-                       : fail(DYNEMB_BAD_DATA, "the %s is missing; " MISSING_END_REMEDY,
-                              edge_role_name(end));
-        }
-    }
-    if (column[ROLE_TIME] >= 0) {
-        status = read_time(reader, &reader->block[ROLE_TIME][place], row, &time);
-    } else if (column[ROLE_SNAPSHOT] >= 0) {
-        status = read_snapshot(reader, &reader->block[ROLE_SNAPSHOT][place], row, &time.seconds);
-    }
-    if (status == DYNEMB_OK && column[ROLE_WEIGHT] >= 0) {
-        status = frame_number(reader->table, column[ROLE_WEIGHT], row,
-                              &reader->block[ROLE_WEIGHT][place], "weight", &feed->style, &weight);
-    }
-    return status == DYNEMB_OK
-               ? edge_feed_add(feed, ends, &time, weight, reader->table->first_index + row)
-               : status;
-}
-
-dynemb_status frame_append(edge_feed *feed, const edge_columns *columns, const frame *table) {
-    frame_reader reader;
-    reader.feed = feed;
-    reader.columns = columns;
-    reader.table = table;
-    if (edges_check_room(feed->edges, table->rows) != DYNEMB_OK) {
-        return DYNEMB_OVER_LIMIT;
-    }
-    for (int64_t first = 0; first < table->rows; first += BLOCK_ROWS) {
-        int32_t count = (int32_t)min64(BLOCK_ROWS, table->rows - first);
-        for (column_role role = ROLE_SOURCE; role < EDGE_ROLES; role++) {
-            if (columns->of[role] >= 0) {
-                table->read(table, columns->of[role], first, count, reader.block[role]);
-            }
-        }
-        for (int32_t place = 0; place < count; place++) {
-            dynemb_status status = append_row(&reader, first + place, place);
-            if (status != DYNEMB_OK) {
-                return edge_feed_locate(feed, status, table->first_index + first + place);
-            }
-        }
-    }
-    return DYNEMB_OK;
-}
-
-dynemb_status frame_finish(edge_feed *feed, const edge_columns *columns, dynemb_status status) {
-    return edge_feed_finish(
-        feed, status,
-        clock_of(&feed->style, columns->of[ROLE_TIME] >= 0, columns->of[ROLE_SNAPSHOT] >= 0));
 }

@@ -6,7 +6,7 @@
 #include "table/edge_feed.h"
 
 typedef enum {
-    VALUE_MISSING,
+    VALUE_MISSING = 0,
     VALUE_TEXT,        /* `text`, with no terminator */
     VALUE_INTEGER,     /* `integer` */
     VALUE_HUGE,        /* `huge`, which no int64_t holds */
@@ -45,6 +45,14 @@ dynemb_status frame_header(table_row *top, int32_t count, const char *const *hea
  * feed. */
 dynemb_status frame_find_columns(edge_feed *feed, int32_t count, const char *const *headings,
                                  edge_columns *columns);
+
+/* Of any kind from VALUE_NUMBER on, or of an integer. */
+static inline double frame_value_number(const frame_value *value) {
+    return value->kind == VALUE_INTEGER ? (double)value->integer : value->number;
+}
+
+/* `what` is "time", "weight" and so on. */
+dynemb_status refuse_missing_value(const char *what);
 
 /* Whether it is null, NaN or empty text. */
 bool frame_value_is_missing(const frame_value *value);

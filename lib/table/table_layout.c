@@ -130,8 +130,8 @@ static dynemb_status check_spaces(table_reader *table) {
             cursor = table->input.cursor;
             (void)table_preview(table, &cursor);
             return fail_row(table, row, DYNEMB_BAD_DATA,
-                            "'%.*s' seems to have '%s' between its cells; give `separator=%s`, or "
-                            "`separator=space` if spaces do separate them",
+                            "'%.*s' seems to have '%s' between its cells; give `separator=%s` (or "
+                            "`separator=space` if spaces do separate them)",
                             ROW_TEXT(row), marks[i], marks[i]);
         }
     }

@@ -180,6 +180,18 @@ START_TEST(sliced_batches_make_one_table) {
 }
 END_TEST
 
+START_TEST(a_zone_gives_each_row_its_offset) {
+    const column zoned = {"tss:-03:30", VALUES(int64_t, 0, 60)};
+    const column lost = {"tss:Atlantis/Harbour", VALUES(int64_t, 0, 60)};
+    dynemb_edges *edges = new_edges("");
+    assert_fails(read_stream(edges, &(producer){.repeats = 1}, "time", &lost, ""), DYNEMB_BAD_DATA,
+                 "'Atlantis/Harbour' is not in this system's database");
+    assert_ok(read_stream(edges, &(producer){.repeats = 1}, "time", &zoned, ""));
+    ck_assert(edges->offset_count == ROWS && edges->offsets[1] == -210);
+    dynemb_edges_free(edges);
+}
+END_TEST
+
 START_TEST(a_stream_that_fails_leaves_nothing) {
     dynemb_edges *edges = new_edges("");
     assert_fails(read_stream(edges, &(producer){.repeats = 99, .code = EIO}, "time", &times, ""),
@@ -195,5 +207,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_type_is_read_as_a_file_would_be, 0, COUNT_OF(streams));
     tcase_add_test(tests, sliced_batches_make_one_table);
+    tcase_add_test(tests, a_zone_gives_each_row_its_offset);
     tcase_add_test(tests, a_stream_that_fails_leaves_nothing);
 }

@@ -2,7 +2,7 @@
  *
  * Each line of the input is a source, a target and a time in seconds, with spaces between. */
 #ifndef _POSIX_C_SOURCE
-#define _POSIX_C_SOURCE 200809L
+#define _POSIX_C_SOURCE 200809L /* NOLINT: for readers-writer locks under -std=c11 */
 #endif
 #include "check.h"
 

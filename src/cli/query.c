@@ -8,7 +8,8 @@
 typedef struct {
     int64_t count, unknown_count;
     const char **names;
-    int32_t *rows; /* NULL if there is no such list, as opposed to an empty one */
+    int32_t *rows;
+    bool is_given; /* as opposed to standing for every node */
 } named_nodes;
 
 static exit_status add_name(job *work, named_nodes *list, const char *name, int32_t side) {
@@ -32,10 +33,9 @@ static exit_status read_names(job *work, const char *path, int32_t side, int32_t
                                                         work->options, side, path, listed));
     }
     int32_t count = dynemb_nodes_count(*listed);
-    if (path != NULL || spare > 0) {
-        list->names = job_take(work, (int64_t)count + spare, sizeof *list->names);
-        list->rows = job_take(work, (int64_t)count + spare, sizeof *list->rows);
-    }
+    list->is_given = path != NULL || spare > 0;
+    list->names = job_take(work, (int64_t)count + spare, sizeof *list->names);
+    list->rows = job_take(work, (int64_t)count + spare, sizeof *list->rows);
     for (int32_t i = 0; i < count && status == EXIT_OK; i++) {
         const char *name = NULL;
         dynemb_nodes_pick(*listed, 1, &i, &name, &side);
@@ -101,21 +101,22 @@ exit_status run_predict(job *work) {
     if (unknown > 0 && has_option(work, "unknown", "nan")) {
         remark(work, "unknown nodes left out: %" PRId64, unknown);
     }
-    int32_t top = dynemb_model_limit_top(work->model, wanted, asked.rows == NULL, among.count);
-    int64_t capacity = top * (asked.rows != NULL ? asked.count : 1);
+    int32_t top = dynemb_model_limit_top(work->model, wanted, !asked.is_given, among.count);
+    int64_t capacity = top * (asked.is_given ? asked.count : 1);
     int32_t *sources = job_take(work, capacity, sizeof *sources);
     int32_t *targets = job_take(work, capacity, sizeof *targets);
     double *scores = job_take(work, capacity, sizeof *scores);
     int64_t found = 0;
     dynemb_options_set_progress(work->options, show_progress, &work->progress);
-    status = conclude(work, work->flags.next != NULL
-                                ? dynemb_model_predict_next(work->model, work->options, NAN, top,
-                                                            asked.count, asked.rows, among.count,
-                                                            among.rows, sources, targets, scores,
-                                                            capacity, &found)
-                                : dynemb_model_predict(work->model, work->options, top, asked.count,
-                                                       asked.rows, among.count, among.rows, sources,
-                                                       targets, scores, capacity, &found));
+    const int32_t *from = asked.is_given ? asked.rows : NULL;
+    const int32_t *to = among.is_given ? among.rows : NULL;
+    status = conclude(
+        work,
+        work->flags.next != NULL
+            ? dynemb_model_predict_next(work->model, work->options, NAN, top, asked.count, from,
+                                        among.count, to, sources, targets, scores, capacity, &found)
+            : dynemb_model_predict(work->model, work->options, top, asked.count, from, among.count,
+                                   to, sources, targets, scores, capacity, &found));
     if (status != EXIT_OK) {
         return status;
     }

@@ -73,6 +73,8 @@ def _is_sided(node: object) -> bool:
 
 def _index_of(names: Array) -> "pd.Index[Any]":
     """Of the narrowest type. Bytes that are not UTF-8 make strings that Arrow cannot hold."""
+    if names.dtype != object:
+        return pd.Index(names, copy=False)
     try:
         return pd.Index(names).infer_objects()
     except UnicodeError:
@@ -179,10 +181,10 @@ class Nodes:
 
 def frame_of(columns: dict[str, Any]) -> pd.DataFrame:
     """Keeps each column's type, where pandas would infer it again."""
-    series = {
-        name: pd.Series(values, dtype=values.dtype, copy=False) for name, values in columns.items()
-    }
-    return pd.DataFrame(series, copy=False)
+    for name, values in columns.items():
+        if values.dtype == object:
+            columns[name] = pd.Series(values, dtype=object, copy=False)
+    return pd.DataFrame(columns, copy=False)
 
 
 def index_of_keys(keys: pd.DataFrame) -> "pd.Index[Any]":

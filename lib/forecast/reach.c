@@ -37,9 +37,22 @@ INLINED int32_t walk_ties(reach *from, const node_record *source) {
     float now = (float)from->time;
     float source_damping = history_damping(past, from->source);
     int32_t count = 0;
+    float priorities[MAX_TIES] = {0};
+    int32_t partners[MAX_TIES] = {0};
     for (int32_t i = 0; i < source->ties.count; i++) {
         __builtin_prefetch(history_node(past, first[i].node));
-        from->marks[enter(from, &count, first[i].node)].tie_rank = 1 / (float)(i + 1);
+        priorities[i] = tie_priority(first[i]);
+        partners[i] = first[i].node;
+    }
+    for (int32_t i = 0; i < source->ties.count; i++) {
+        int32_t rank = 1;
+#pragma omp simd reduction(+ : rank)
+        for (int32_t j = 0; j < MAX_TIES; j++) {
+            rank += (j < source->ties.count) &
+                    ((priorities[j] > priorities[i]) |
+                     ((priorities[j] == priorities[i]) & (partners[j] > partners[i])));
+        }
+        from->marks[enter(from, &count, first[i].node)].tie_rank = 1 / (float)rank;
     }
     for (int32_t i = 0; i < source->ties.count; i++) {
         history_prefetch_ties(past, history_node(past, first[i].node));

@@ -36,7 +36,7 @@ typedef struct {
 } reach_marks;
 
 /* Start from zeroed memory. One thread uses it. Entries 1 .. count are in use, the source's ties
- * first and in order, and entry 0 is all zeros. */
+ * first, and entry 0 is all zeros. */
 typedef struct {
     const history *past;
     int32_t source, count;

@@ -109,7 +109,7 @@ int64_t history_memory(int64_t nodes, int64_t pairs) {
     int64_t of_node = sizeof(node_record) + 2 * sizeof(role_record) + 2 * sizeof(int32_t);
     int64_t of_pair = sizeof(pair_record) + sizeof(int32_t) + sizeof(trace) / 2;
     int64_t ties = min64(3 * pairs, 2 * nodes * MAX_TIES);
-    int64_t followers = min64(4 * pairs, 2 * nodes * MAX_FOLLOWERS);
+    int64_t followers = min64(pairs, 2 * nodes * MAX_FOLLOWERS);
     return nodes * of_node + pairs * of_pair + ties * (int64_t)sizeof(tie) +
            followers * (int64_t)sizeof(follower);
 }

@@ -15,7 +15,7 @@ enum { MAX_TIES = 32, MAX_FOLLOWERS = 64 };
 
 enum { BLOCK_SIZES = 8 };
 
-/* A partner in either direction. A node keeps those of the highest tie_priority, highest first. */
+/* A partner in either direction. A node keeps those of the highest tie_priority, in no order. */
 typedef struct {
     int32_t node;
     float strength; /* log(1 + the summed values of the events between the two) */
@@ -57,8 +57,13 @@ INLINED float tie_priority(tie entry) {
     return entry.last + periods_for_strength * entry.strength;
 }
 
-/* Sets the tie with `entry.node`, unless MAX_TIES others rank higher. */
-void ties_put(list_store *store, list_place *list, tie entry);
+INLINED bool tie_ranks_before(tie a, tie b) {
+    return (tie_priority(a) > tie_priority(b)) |
+           ((tie_priority(a) == tie_priority(b)) & (a.node > b.node));
+}
+
+/* Sets the tie with `node`, unless MAX_TIES others rank higher.  */
+void ties_put(list_store *store, list_place *list, int32_t node, float strength, float last);
 
 /* Counts that `node` came next. A list of `room` entries or more takes no new one. It then takes a
  * count from the entry that `turn` picks, and gives away its place once none is left. So frequent

@@ -67,19 +67,22 @@ INLINED void join_pair(history *past, int32_t pair, node_role end) {
     *damping = 1 / sqrtf((float)role->partners + others);
 }
 
-INLINED void set_pair_trace(history *past, pair_record *record, const trace *events) {
-    record->last = events->last;
-    int32_t own = pair_trace_number(record);
-    if (own < 0 && events->count == 1) {
-        record->value = events->sums[LASTING];
-        return;
-    }
-    if (own < 0) {
-        own = (int32_t)past->traces.count++;
-        int32_t bits = own | INT32_MIN;
+/* The pair's own trace, which is made from its only event, or from none, if it has no trace yet. */
+INLINED trace *own_trace(history *past, int32_t pair, bool is_new) {
+    pair_record *record = (pair_record *)past->pairs.data + pair;
+    trace *traces = past->traces.data;
+    if (pair_trace_number(record) < 0) {
+        int32_t bits = (int32_t)past->traces.count | INT32_MIN;
+        traces[past->traces.count++] =
+            is_new ? (trace){0} : trace_of_event(record->last, record->value);
         memcpy(&record->value, &bits, sizeof bits);
     }
-    ((trace *)past->traces.data)[own] = *events;
+    return &traces[pair_trace_number(record)];
+}
+
+INLINED float total_value(const history *past, const pair_record *pair) {
+    int32_t own = pair_trace_number(pair);
+    return own < 0 ? pair->value : ((const trace *)past->traces.data)[own].sums[LASTING];
 }
 
 INLINED int32_t add_pair(history *past, int32_t source, int32_t target) {
@@ -95,14 +98,9 @@ INLINED int32_t add_pair(history *past, int32_t source, int32_t target) {
 }
 
 INLINED void add_to_role(const history *past, role_record *role, const trace *events) {
-    if (role->events.count == 0) {
-        role->events = *events;
-        return;
-    }
-    bool moves_on = events->last > role->events.last;
     float fading[RATES];
     trace_merge(&role->events, events, past->rates, fading);
-    for (int32_t k = 0; moves_on && k < NOVELTY_RATES; k++) {
+    for (int32_t k = 0; k < NOVELTY_RATES; k++) {
         float left = role->novelty[k] * fading[novelty_rate(k)];
         role->novelty[k] = left > 1e-10F ? left : 0; /* clear of denormals */
     }
@@ -122,38 +120,59 @@ INLINED double first_time(const trace *events) {
     return events->last - events->span;
 }
 
-/* Gives the trace that the pair had before. */
-INLINED trace absorb(history *past, int32_t source, int32_t target, const trace *events) {
+INLINED void set_ties(history *past, int32_t pair, int32_t reverse) {
+    const pair_record *record = history_pair(past, pair);
+    float total = total_value(past, record);
+    double last = record->last;
+    if (past->directed && reverse >= 0) {
+        total += total_value(past, history_pair(past, reverse));
+        last = history_pair(past, reverse)->last > last ? history_pair(past, reverse)->last : last;
+    }
+    float strength = log_of_1_plus(total);
+    for (int32_t end = 0; end < 2; end++) {
+        ties_put(&past->ties, &node_at(past, record->ends[end])->ties, record->ends[1 - end],
+                 strength, (float)last);
+    }
+}
+
+/* Returns whether the pair had had no event in the period of the last of `events`. */
+INLINED bool absorb(history *past, int32_t source, int32_t target, const trace *events) {
     if (max32(source, target) >= past->nodes.count) {
         add_nodes_through(past, max32(source, target));
     }
-    pair_numbers found = history_find(past, source, target);
-    trace before = history_pair_trace(past, found.forward);
-    trace after = before.count > 0 ? before : *events;
-    if (before.count > 0) {
-        float fading[RATES];
-        trace_merge(&after, events, past->rates, fading);
-    }
-    int32_t pair = found.forward >= 0 ? found.forward : add_pair(past, source, target);
-    set_pair_trace(past, (pair_record *)past->pairs.data + pair, &after);
+    role_record *roles[] = {role_at(past, source, SENDER), role_at(past, target, RECEIVER)};
+    add_to_role(past, roles[SENDER], events);
+    add_to_role(past, roles[RECEIVER], events);
 
-    bool is_earlier = events->last < before.last && first_time(events) < first_time(&before);
-    for (node_role end = SENDER; end <= RECEIVER; end++) {
-        role_record *role = role_at(past, end == SENDER ? source : target, end);
-        add_to_role(past, role, events);
-        if (before.count == 0 || is_earlier) {
-            add_novelty(past, role, first_time(events), 1);
+    pair_numbers found = history_find(past, source, target);
+    bool is_new = found.forward < 0;
+    int32_t pair = is_new ? add_pair(past, source, target) : found.forward;
+    pair_record *record = (pair_record *)past->pairs.data + pair;
+    bool is_first_in_period = true;
+    for (int32_t end = 0; is_new && end < 2; end++) {
+        add_novelty(past, roles[end], first_time(events), 1);
+    }
+    if (is_new && events->count == 1) {
+        record->last = events->last;
+        record->value = events->sums[LASTING];
+    } else {
+        trace *own = own_trace(past, pair, is_new);
+        if (!is_new && events->last < own->last && first_time(events) < first_time(own)) {
+            for (int32_t end = 0; end < 2; end++) {
+                add_novelty(past, roles[end], first_time(events), 1);
+                add_novelty(past, roles[end], first_time(own), -1);
+            }
         }
-        if (before.count > 0 && is_earlier) {
-            add_novelty(past, role, first_time(&before), -1);
-        }
+        double periods_ago = floor(own->last) - floor(events->last);
+        is_first_in_period =
+            periods_ago < 0 ||
+            (periods_ago < 32 && (own->periods >> (31 - (int32_t)periods_ago) & 1) == 0);
+        float fading[RATES];
+        trace_merge(own, events, past->rates, fading);
+        record->last = own->last;
     }
     if (source != target) {
-        trace back = history_pair_trace(past, past->directed ? found.reverse : -1);
-        float strength = log_of_1_plus(after.sums[LASTING] + back.sums[LASTING]);
-        float last = (float)(back.count > 0 && back.last > after.last ? back.last : after.last);
-        ties_put(&past->ties, &node_at(past, source)->ties, (tie){target, strength, last});
-        ties_put(&past->ties, &node_at(past, target)->ties, (tie){source, strength, last});
+        set_ties(past, pair, found.reverse);
     }
     if (past->events == 0 || first_time(events) < past->oldest) {
         past->oldest = first_time(events);
@@ -163,35 +182,42 @@ INLINED trace absorb(history *past, int32_t source, int32_t target, const trace 
     }
 
     past->events += events->count;
-    return before;
+    return is_first_in_period;
 }
 
 VECTORISED void history_absorb(history *past, int32_t source, int32_t target, const trace *events) {
     absorb(past, source, target, events);
 }
 
-void history_note_latest(history *past, int32_t node) {
-    int32_t place = (int32_t)(past->latest_count++ % LATEST_EVENTS);
+INLINED void note_latest(history *past, int32_t node) {
+    int32_t place = (int32_t)((uint64_t)past->latest_count++ % LATEST_EVENTS);
     past->latest[place] = node;
     node_at(past, node)->latest_place = place;
 }
 
+void history_note_latest(history *past, int32_t node) {
+    note_latest(past, node);
+}
+
 /* Records that the source went to the target after its recent ones, unless the event is late. */
 INLINED void note_order(history *past, int32_t source, int32_t target, double time) {
-    enum { FEWEST_FOLLOWERS = 4 };
+    enum { PAIRS_FOR_A_FOLLOWER = 4, EVENTS_FOR_A_FOLLOWER = 64 }; /* tuned */
 
     if (time < role_at(past, source, SENDER)->events.last) {
         return;
     }
     int32_t *recent = node_at(past, source)->recent;
-    uint64_t turns = random_mix((uint64_t)past->events);
-    for (int32_t i = 0, used = 0; i < RECENT_TARGETS && used < FOLLOWED_TARGETS && recent[i] >= 0;
-         i++) {
+    /* A repeat was counted after the earlier targets already. */
+    int32_t followed = recent[0] == target ? 1 : FOLLOWED_TARGETS;
+    uint64_t turns = (uint64_t)past->events * 0x9e3779b97f4a7c15U >> 40;
+    for (int32_t i = 0; i < followed && recent[i] >= 0; i++) {
         if (i == 0 || recent[i] != target) {
-            /* Room follows a node's pairs, and so does the memory of all the lists. */
-            int32_t room = max32(FEWEST_FOLLOWERS, role_at(past, recent[i], RECEIVER)->partners);
+            /* Most nodes of a large network have too few events for a list to show much. */
+            const role_record *before = role_at(past, recent[i], RECEIVER);
+            int32_t room = 1 + before->partners / PAIRS_FOR_A_FOLLOWER +
+                           (int32_t)(before->events.count / EVENTS_FOR_A_FOLLOWER);
             followers_count(&past->followers, &node_at(past, recent[i])->followers, room, target,
-                            i == 0, (uint32_t)(turns >> 8 * used++));
+                            i == 0, (uint32_t)(turns >> 8 * i));
         }
     }
     int32_t moved = target;
@@ -207,21 +233,6 @@ INLINED bool was_known_before(const history *past, int32_t node, double time) {
     const trace *received = &history_role(past, node, RECEIVER)->events;
     return (sent->count > 0 && first_time(sent) < time) ||
            (received->count > 0 && first_time(received) < time);
-}
-
-INLINED event_effect effect_of(const history *past, const edge_row *event, double time,
-                               const trace *pair_before) {
-    double period = floor(time);
-    double periods_ago = floor(pair_before->last) - period;
-    event_effect effect = {.period = (int64_t)period};
-    effect.is_first_in_period =
-        event->source != event->target &&
-        (pair_before->count == 0 || periods_ago < 0 ||
-         (periods_ago < 32 && (pair_before->periods >> (31 - (int32_t)periods_ago) & 1) == 0));
-    effect.ends_were_known = effect.is_first_in_period &&
-                             was_known_before(past, event->source, period) &&
-                             was_known_before(past, event->target, period);
-    return effect;
 }
 
 INLINED void prefetch_list(const void *entries, int64_t bytes) {
@@ -269,9 +280,30 @@ INLINED void prefetch_lists(const history *past, const edge_row *event, bool is_
     __builtin_prefetch(pair);
 }
 
+/* history_time, which is quick for a run of events that lie well within one period. */
+typedef struct {
+    double period, start, length;
+} period_bounds;
+
+INLINED double time_within(period_bounds *bounds, const timeline *line, double ticks) {
+    const double margin = 1e-3;
+    double share = (ticks - bounds->start) / bounds->length;
+    if (share > margin && share < 1 - margin) {
+        return bounds->period + share;
+    }
+    double time = history_time(line, ticks);
+    if (line->length.months == 0) {
+        bounds->period = floor(time);
+        bounds->start = timeline_boundary(line, (int64_t)bounds->period);
+        bounds->length = line->length.ticks;
+    }
+    return time;
+}
+
 VECTORISED void history_observe(history *past, const timeline *line, const edge_row *events,
                                 int64_t count, event_effect *effects) {
     enum { EVENTS_AHEAD = 3 };
+    period_bounds bounds = {.start = INFINITY, .length = 1};
     double time = 0;
     for (int64_t i = 0; i < count; i++) {
         const edge_row *event = &events[i];
@@ -281,25 +313,29 @@ VECTORISED void history_observe(history *past, const timeline *line, const edge_
             prefetch_lists(past, event + EVENTS_AHEAD, true);
         }
         if (i == 0 || event->time != event[-1].time) {
-            time = history_time(line, event->time);
+            time = time_within(&bounds, line, event->time);
         }
-        trace before = {0};
-        if (past->directed || event->source != event->target) {
-            trace alone = trace_of_event(time, history_value(past, event->weight));
-            before = absorb(past, event->source, event->target, &alone);
-            if (time >= past->newest && !past->bipartite) {
-                history_note_latest(past, event->source);
-            }
-            if (time >= past->newest) {
-                history_note_latest(past, event->target);
-            }
-            note_order(past, event->source, event->target, time);
-            if (!past->directed && !past->bipartite) {
-                note_order(past, event->target, event->source, time);
-            }
+        event_effect unwanted;
+        event_effect *effect = effects != NULL ? &effects[i] : &unwanted;
+        *effect = (event_effect){.period = (int64_t)floor(time)};
+        if (!past->directed && event->source == event->target) {
+            continue;
         }
-        if (effects != NULL) {
-            effects[i] = effect_of(past, event, time, &before);
+        trace alone = trace_of_event(time, history_value(past, event->weight));
+        if (absorb(past, event->source, event->target, &alone) && event->source != event->target) {
+            effect->is_first_in_period = true;
+            effect->ends_were_known = was_known_before(past, event->source, floor(time)) &&
+                                      was_known_before(past, event->target, floor(time));
+        }
+        if (time >= past->newest && !past->bipartite) {
+            note_latest(past, event->source);
+        }
+        if (time >= past->newest) {
+            note_latest(past, event->target);
+        }
+        note_order(past, event->source, event->target, time);
+        if (!past->directed && !past->bipartite) {
+            note_order(past, event->target, event->source, time);
         }
     }
 }

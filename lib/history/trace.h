@@ -34,7 +34,7 @@ INLINED trace trace_of_event(double time, float value) {
 
 /* The bits of `periods` as seen from a period that is `later` than that of `last`. */
 INLINED uint32_t periods_shifted(uint32_t periods, double later) {
-    return later >= 32 ? 0 : later > 0 ? periods >> (int32_t)later : periods;
+    return (uint32_t)((uint64_t)periods >> (int32_t)(later > 0 ? later < 32 ? later : 32 : 0));
 }
 
 /* The sums as they stand at a time. One before `last` is taken for `last`. */
@@ -46,28 +46,46 @@ INLINED void trace_sums_at(const trace *events, const float *rates, double time,
     }
 }
 
-/* Adds the events of `other`. Both have some. `fading` receives what each rate left of the older.
- */
+/* A gap of 0 is none. */
+INLINED float shorter_gap(float a, float b) {
+    return a > 0 && (b == 0 || a < b) ? a : b;
+}
+
+/* Adds the events of `other`, which has some. `fading` receives what each rate left of the events
+ * that `into` had. */
 INLINED void trace_merge(trace *into, const trace *other, const float *rates, float *fading) {
-    const trace *newer = other->last >= into->last ? other : into;
-    const trace *older = other->last >= into->last ? into : other;
-    float apart = (float)(newer->last - older->last);
-    float older_gap = apart > 0 ? apart : older->gap;
-    bool keeps_gap = newer->gap > 0 && (older_gap == 0 || newer->gap < older_gap);
-    uint32_t count = newer->count + older->count;
-    trace merged = {.last = newer->last,
-                    .span = newer->span > apart + older->span ? newer->span : apart + older->span,
-                    .gap = keeps_gap ? newer->gap : older_gap,
-                    .count = count < older->count ? UINT32_MAX : count,
-                    .periods =
-                        newer->periods |
-                        periods_shifted(older->periods, floor(newer->last) - floor(older->last))};
+    double ahead = into->count > 0 ? other->last - into->last : 0;
+    float apart = (float)fabs(ahead);
+    float decay[RATES] = {1, 1, 1, 1, 1, 1, 1, 1};
+    if (ahead != 0) {
 #pragma omp simd
-    for (int32_t k = 0; k < RATES; k++) {
-        fading[k] = (float)real_exp(-apart * rates[k]);
-        merged.sums[k] = newer->sums[k] + older->sums[k] * fading[k];
+        for (int32_t k = 0; k < RATES; k++) {
+            decay[k] = (float)real_exp(-apart * rates[k]);
+        }
     }
-    *into = merged;
+    double periods_ahead = floor(other->last) - floor(into->last);
+    if (ahead >= 0) {
+#pragma omp simd
+        for (int32_t k = 0; k < RATES; k++) {
+            fading[k] = decay[k];
+            into->sums[k] = into->sums[k] * decay[k] + other->sums[k];
+        }
+        into->gap = shorter_gap(other->gap, apart > 0 ? apart : into->gap);
+        into->span = other->span > apart + into->span ? other->span : apart + into->span;
+        into->periods = other->periods | periods_shifted(into->periods, periods_ahead);
+        into->last = other->last;
+    } else {
+#pragma omp simd
+        for (int32_t k = 0; k < RATES; k++) {
+            fading[k] = 1;
+            into->sums[k] += other->sums[k] * decay[k];
+        }
+        into->gap = shorter_gap(into->gap, apart);
+        into->span = into->span > apart + other->span ? into->span : apart + other->span;
+        into->periods |= periods_shifted(other->periods, -periods_ahead);
+    }
+    into->count =
+        into->count + other->count < other->count ? UINT32_MAX : into->count + other->count;
 }
 
 /* log(1 + x) for x >= 0. It is finite whatever x is, by bounds on the bits, which vectorise. */

@@ -28,19 +28,24 @@ dynemb_status dylfg_history_open(dylfg_history *history, const dynemb_sequence *
                              .curvature = curvature,
                              .older = &history->older,
                              .elapsed = sequence->elapsed};
-    dynemb_status status = older_ties_graph(&history->older, older);
+    for (int32_t i = 0; i < COUNT_OF(history->rooms); i++) {
+        history->rooms[i] = matrix_take(&history->pool, source.nodes, structure_width(options));
+    }
+    dynemb_status status =
+        history->pool.failed ? DYNEMB_NO_MEMORY : older_ties_graph(&history->older, older);
     return status == DYNEMB_OK ? contacts_build(&history->index, &source) : status;
 }
 
 void dylfg_history_close(dylfg_history *history) {
     contacts_release(&history->index);
     snapshot_release(&history->older);
+    pool_release(&history->pool);
     *history = (dylfg_history){0};
 }
 
 dynemb_status dylfg_inputs(node_inputs *inputs, const dylfg_history *history,
                            const contact_index *index, int32_t end, thread_team *team) {
-    return inputs_compute(inputs, index, end, history->sequence, structure_width(history->options),
+    return inputs_compute(inputs, index, end, history->sequence, history->rooms,
                           random_branch(random_seeded(history->options->seed), -1), team);
 }
 

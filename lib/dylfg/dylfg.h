@@ -20,6 +20,8 @@ typedef struct {
     const dynemb_sequence *sequence;
     snapshot older;
     contact_index index;
+    matrix rooms[2]; /* for one set of inputs at a time: fresh pages cost more than a product */
+    memory_pool pool;
 } dylfg_history;
 
 /* `curvature` is as in a contact_source. Close the history even if this fails. */

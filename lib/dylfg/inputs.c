@@ -2,6 +2,7 @@
 
 #include "base/integers.h"
 #include "math/blocks.h"
+#include "math/lanes.h"
 #include "spectral/graph_basis.h"
 
 /* Subtracted from each number of the summary, which brings most of them near 0. */
@@ -17,20 +18,19 @@ VECTORISED static void make_rows_unit(void *context, row_block block) {
     matrix basis = pass->inputs->basis;
     for (int64_t node = block.first; node < block.first + block.count; node++) {
         real *row = matrix_row(basis, node);
-        real square = reals_dot(row, row, basis.width);
+        real square = row_dot(row, row, basis.width);
         reals_scale(row, square > 0 ? 1 / real_sqrt(square) : 0, row, basis.width);
         pass->inputs->prominence[node] = 1 + real_log(square / pass->even_square + (real)1e-4) / 4;
     }
 }
 
 dynemb_status inputs_compute(node_inputs *inputs, const contact_index *index, int32_t end,
-                             const dynemb_sequence *sequence, int32_t width, random_stream random,
-                             thread_team *team) {
-    *inputs = (node_inputs){0};
+                             const dynemb_sequence *sequence, const matrix rooms[2],
+                             random_stream random, thread_team *team) {
+    *inputs = (node_inputs){.basis = rooms[0], .spare = rooms[1]};
+    int32_t width = inputs->basis.width;
     memory_pool *pool = &inputs->pool;
     inputs->view = tie_view_take(pool, index, end);
-    inputs->basis = matrix_take(pool, index->nodes, width);
-    inputs->spare = matrix_take(pool, index->nodes, width);
     inputs->levels = pool_take(pool, index->nodes, sizeof(real));
     inputs->prominence = pool_take(pool, index->nodes, sizeof(real));
     dynemb_status status = tie_matrix(&inputs->ties, inputs->levels, pool, &inputs->view, team);
@@ -62,9 +62,9 @@ typedef struct {
 } tie_totals;
 
 /* Adds each partner's row to the views of the three terms. */
-INLINED tie_totals gather_ties(const node_inputs *inputs, int32_t node, real *views) {
+INLINED tie_totals gather_ties(const node_inputs *inputs, int32_t node, real *restrict views,
+                               int32_t width) {
     const sparse_matrix *ties = &inputs->ties;
-    int32_t width = inputs->basis.width;
     const real *own = matrix_row(inputs->basis, node);
     tie_totals totals = {.first_step = inputs->view.end - 1};
     int32_t entry = ties->offsets[node];
@@ -74,12 +74,12 @@ INLINED tie_totals gather_ties(const node_inputs *inputs, int32_t node, real *vi
         if (read.last_step < 0) {
             continue;
         }
-        sparse_prefetch(ties, entry, inputs->basis);
+        sparse_prefetch(ties, entry, (matrix){inputs->basis.data, ties->rows, width});
         const real *row = matrix_row(inputs->basis, read.partner);
         for (int32_t term = 0; term < TERMS; term++) {
             reals_add_scaled(views + term * width, read.weight[term], row, width);
         }
-        ties->values[entry++] = reals_dot(own, row, width);
+        ties->values[entry++] = row_dot(own, row, width);
         totals.weight += read.weight;
         totals.count += read.count;
         totals.level += inputs->levels[read.partner] * read.weight;
@@ -108,16 +108,15 @@ INLINED void describe_steps(const tie_view *view, int32_t node, real *steps) {
     }
 }
 
-VECTORISED void inputs_describe(const node_inputs *inputs, int32_t node, real *profile,
-                                real *views) {
-    int32_t width = inputs->basis.width;
+INLINED void describe(const node_inputs *inputs, int32_t node, real *profile, real *views,
+                      int32_t width) {
     memset(views, 0, (size_t)(NODE_VIEWS * width) * sizeof *views);
     memset(profile, 0, PROFILE_WIDTH * sizeof *profile);
     if (!inputs_has_ties(inputs, node)) {
         return;
     }
     const real *own = matrix_row(inputs->basis, node);
-    tie_totals totals = gather_ties(inputs, node, views);
+    tie_totals totals = gather_ties(inputs, node, views, width);
     real *next = profile;
     for (int32_t term = 0; term < TERMS; term++) {
         real *mean = views + term * width;
@@ -132,8 +131,8 @@ VECTORISED void inputs_describe(const node_inputs *inputs, int32_t node, real *p
         const real *vector = views + view * width;
         if (view != OWN_VIEW) {
             real offset = view == FEATURE_VIEW ? CENTRE : 0; /* no features are then a plain 0 */
-            *next++ = offset + real_sqrt(reals_dot(vector, vector, width));
-            *next++ = offset + reals_dot(vector, own, width);
+            *next++ = offset + real_sqrt(row_dot(vector, vector, width));
+            *next++ = offset + row_dot(vector, own, width);
         }
     }
     *next++ = inputs->prominence[node];
@@ -144,4 +143,9 @@ VECTORISED void inputs_describe(const node_inputs *inputs, int32_t node, real *p
     }
     *next++ = 1;
     describe_steps(&inputs->view, node, next);
+}
+
+VECTORISED void inputs_describe(const node_inputs *inputs, int32_t node, real *profile,
+                                real *views) {
+    WITH_WIDTH(inputs->basis.width, describe, inputs, node, profile, views);
 }

@@ -32,10 +32,11 @@ typedef struct {
     memory_pool pool;
 } node_inputs;
 
-/* From the steps before `end`. Release the inputs even if this fails. */
+/* From the steps before `end`. The basis and its spare lie in the two `rooms`. Release the inputs
+ * even if this fails. */
 dynemb_status inputs_compute(node_inputs *inputs, const contact_index *index, int32_t end,
-                             const dynemb_sequence *sequence, int32_t width, random_stream random,
-                             thread_team *team);
+                             const dynemb_sequence *sequence, const matrix rooms[2],
+                             random_stream random, thread_team *team);
 void inputs_release(node_inputs *inputs);
 
 static inline bool inputs_has_ties(const node_inputs *inputs, int64_t node) {

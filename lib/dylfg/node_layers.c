@@ -1,5 +1,7 @@
 #include "dylfg/node_layers.h"
 
+#include "math/lanes.h"
+
 /* From tuning: what outputs of 0 give. The activity then follows the level of recent degrees. */
 static const float START_SHARES[NODE_VIEWS] = {[SHORT_TERM] = 0.3F,
                                                [MEDIUM_TERM] = 0.4F,
@@ -80,7 +82,7 @@ INLINED real mix_views(real *mixed, const node_rows *room, int64_t row, int32_t 
     for (int32_t view = 1; view < NODE_VIEWS; view++) {
         reals_add_scaled(mixed, shares[view], views + view * width, width);
     }
-    real square = reals_dot(mixed, mixed, width);
+    real square = row_dot(mixed, mixed, width);
     return square > (real)1e-20 ? 1 / real_sqrt(square) : 0;
 }
 

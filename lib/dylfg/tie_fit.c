@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "math/blas.h"
 #include "math/gram.h"
+#include "math/lanes.h"
 
 /* From tuning. The ridge is relative to the mean of C's diagonal. Few passes and limited width
  * reach only a part of each bonus, so the targets overshoot. */
@@ -36,58 +37,64 @@ VECTORISED static void start_block(void *context, row_block block) {
 }
 
 /* Adds each tie's residual times the partner's vector. The first pass makes the bonuses targets. */
-INLINED void add_pulls(real *slope, const tie_problem *job, int64_t node) {
+INLINED void add_pulls(real *restrict slope, const tie_problem *job, int64_t node, int32_t width) {
     const sparse_matrix *ties = job->ties;
     const real *own = matrix_row(job->now, node);
     for (int32_t entry = ties->offsets[node]; entry < ties->offsets[node + 1]; entry++) {
-        sparse_prefetch(ties, entry, job->now);
+        sparse_prefetch(ties, entry, (matrix){job->now.data, job->now.rows, width});
         const real *partner = matrix_row(job->now, ties->columns[entry]);
-        real score = reals_dot(own, partner, job->now.width);
+        real score = row_dot(own, partner, width);
         if (job->pass == 0) {
             ties->values[entry] = score + OVERSHOOT * real_max(ties->values[entry], 0);
         }
-        reals_add_scaled(slope, ties->values[entry] - score, partner, job->now.width);
+        reals_add_scaled(slope, ties->values[entry] - score, partner, width);
     }
 }
 
 /* The step that would be best if no other node moved. */
 INLINED real best_step(const tie_problem *job, int64_t node, const real *slope,
-                       const real *direction) {
+                       const real *direction, int32_t width) {
     const sparse_matrix *ties = job->ties;
-    real descent = reals_dot(slope, direction, job->now.width);
+    real descent = row_dot(slope, direction, width);
     real bend = STIFFNESS * descent;
     for (int32_t entry = ties->offsets[node]; entry < ties->offsets[node + 1]; entry++) {
-        real change =
-            reals_dot(direction, matrix_row(job->now, ties->columns[entry]), job->now.width);
+        real change = row_dot(direction, matrix_row(job->now, ties->columns[entry]), width);
         bend += change * change;
     }
     return descent > 0 ? descent / bend : 0;
 }
 
-VECTORISED static void step_block(void *context, row_block block) {
-    const tie_problem *job = context;
-    int32_t width = job->now.width;
+INLINED void step_rows(const tie_problem *job, row_block block, int32_t width) {
     matrix moves = scratch_for(job->scratch, block, MOVES, width);
     matrix slopes = scratch_for(job->scratch, block, SLOPES, width);
     matrix directions = scratch_for(job->scratch, block, DIRECTIONS, width);
-    for (int32_t i = 0; i < block.count; i++) {
+    for (int32_t i = 0; i < block.count && job->pass > 0; i++) {
         real *move = matrix_row(moves, i);
         reals_scale(move, STIFFNESS, matrix_row(job->vectors, block.first + i), width);
         reals_add_scaled(move, -STIFFNESS, matrix_row(job->now, block.first + i), width);
     }
-    multiply(slopes, OVERWRITE, moves, job->spread.total);
+    if (job->pass > 0) {
+        multiply(slopes, OVERWRITE, moves, job->spread.total);
+    } else {
+        matrix_clear(slopes);
+    }
     for (int32_t i = 0; i < block.count; i++) {
-        add_pulls(matrix_row(slopes, i), job, block.first + i);
+        add_pulls(matrix_row(slopes, i), job, block.first + i, width);
     }
     multiply(directions, OVERWRITE, slopes, job->inverse);
     for (int32_t i = 0; i < block.count; i++) {
         int64_t node = block.first + i;
         const real *direction = matrix_row(directions, i);
-        real step = best_step(job, node, matrix_row(slopes, i), direction) / 2;
+        real step = best_step(job, node, matrix_row(slopes, i), direction, width) / 2;
         real *moved = matrix_row(job->pass == PASSES - 1 ? job->vectors : job->next, node);
         reals_scale(moved, 1, matrix_row(job->now, node), width);
         reals_add_scaled(moved, step, direction, width);
     }
+}
+
+VECTORISED static void step_block(void *context, row_block block) {
+    const tie_problem *job = context;
+    WITH_WIDTH(job->now.width, step_rows, job, block);
 }
 
 dynemb_status tie_fit(matrix vectors, const sparse_matrix *ties, const matrix rooms[2],

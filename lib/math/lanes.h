@@ -74,6 +74,21 @@ INLINED lanes heads_dot(const real *a, const real *b, int32_t width, int32_t hea
     return sum;
 }
 
+/* reals_dot, for rows so short that its last additions would take most of the time. */
+INLINED real row_dot(const real *a, const real *b, int32_t width) {
+    int32_t whole = width / LANES * LANES;
+    real sum = heads_dot(a, b, whole, 1)[0];
+    for (int32_t c = whole; c < width; c++) {
+        sum += a[c] * b[c];
+    }
+    return sum;
+}
+
+/* Calls an INLINED function whose last argument is a width. For the usual one, it gets a constant,
+ * so that its rows can stay in registers. */
+#define WITH_WIDTH(width, function, ...) \
+    ((width) == STRIP_WIDTH ? function(__VA_ARGS__, STRIP_WIDTH) : function(__VA_ARGS__, width))
+
 /* y += x, with each head's columns scaled by that head's factor. */
 INLINED void heads_add_scaled(real *y, lanes factors, const real *x, int32_t width) {
     for (; width >= STRIP_WIDTH; width -= STRIP_WIDTH, x += STRIP_WIDTH, y += STRIP_WIDTH) {

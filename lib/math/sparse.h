@@ -27,7 +27,7 @@ void sparse_multiply(matrix y, const sparse_matrix *a, int64_t first, matrix x);
 
 /* Starts to fetch the row of `x` that a somewhat later entry will read. */
 INLINED void sparse_prefetch(const sparse_matrix *a, int32_t entry, matrix x) {
-    enum { ENTRIES_AHEAD = 8 };
+    enum { ENTRIES_AHEAD = 16 };
     if (a->offsets[a->rows] - entry > ENTRIES_AHEAD) {
         reals_prefetch(matrix_row(x, a->columns[entry + ENTRIES_AHEAD]), x.width);
     }

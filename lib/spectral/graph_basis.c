@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-/* From tuning. Each round applies S twice. The last power, which must be odd, weighs each direction
- * by its eigenvalue, so that communities stand out from noise. */
+/* From tuning. Each round applies S twice, and the first needs no orthonormal result. The last
+ * power, which must be odd, weighs each direction by its eigenvalue, so that communities stand out
+ * from noise. */
 enum { ROUNDS = 3, LAST_POWER = 3 };
 
 static const real SHIFT = (real)0.5;
@@ -110,7 +111,8 @@ dynemb_status graph_basis(matrix basis, matrix spare, const sparse_matrix *graph
     free(pass.scales);
     for_each_block(team, graph->rows, start_rows, &pass);
     pass.output = basis;
-    dynemb_status status = subspace_iterate(spare, ROUNDS, apply_twice, &pass, team);
+    apply_twice(&pass, spare, team);
+    dynemb_status status = subspace_iterate(spare, ROUNDS - 1, apply_twice, &pass, team);
     for (int32_t i = 0; i < LAST_POWER && status == DYNEMB_OK; i++) {
         apply(&pass, team);
     }

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 
 /* About how the basis lets contacts fade, from 16 steps of age to 100. */
-static const double KEPT_PER_STEP = 0.975;
+static const double KEPT_PER_STEP = 0.99;
 
-/* A single contact of typical weight falls below the first after some 170 steps. No sum reaches the
+/* A single contact of typical weight falls below the first after some 260 steps. No sum reaches the
  * second. */
-static const double FAINTEST = 0.009, HEAVIEST = 1000;
+static const double FAINTEST = 0.05, HEAVIEST = 1000;
 
 older_ties older_ties_copy(memory_pool *pool, older_ties ties, const int32_t *renumbered) {
     keyed_item *pairs = pool_copy(pool, ties.pairs, ties.count, sizeof *pairs);

@@ -5,10 +5,9 @@
 #include "math/gram.h"
 #include "math/lanes.h"
 
-/* From tuning. The ridge is relative to the mean of C's diagonal. Few passes and limited width
- * reach only a part of each bonus, so the targets overshoot. */
+/* From tuning. The ridge is relative to the mean of C's diagonal. */
 enum { PASSES = 4 };
-static const real STIFFNESS = 20, OVERSHOOT = (real)1.2;
+static const real STIFFNESS = 30;
 static const double RIDGE = 0.2;
 
 enum { MOVES, SLOPES, DIRECTIONS, SCRATCH_SLOTS };
@@ -45,7 +44,7 @@ INLINED void add_pulls(real *restrict slope, const tie_problem *job, int64_t nod
         const real *partner = matrix_row(job->now, ties->columns[entry]);
         real score = row_dot(own, partner, width);
         if (job->pass == 0) {
-            ties->values[entry] = score + OVERSHOOT * real_max(ties->values[entry], 0);
+            ties->values[entry] = score + real_max(ties->values[entry], 0);
         }
         reals_add_scaled(slope, ties->values[entry] - score, partner, width);
     }

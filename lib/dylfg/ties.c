@@ -5,8 +5,8 @@
 
 /* From tuning: the share of a contact that each term keeps for a period, and the power of its age
  * by which it fades in the basis. */
-static const double KEPT_PER_PERIOD[TERMS] = {0.1, 0.5, 1};
-static const double BASIS_FADING = 0.7;
+static const double KEPT_PER_PERIOD[TERMS] = {0.1, 0.65, 1};
+static const double BASIS_FADING = 0.5;
 
 /* No contact fades to nothing, so a node that has long been silent still has its views. */
 static const double FAINT_TRACE = 1e-6;

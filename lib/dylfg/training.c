@@ -2,16 +2,21 @@
 
 #include "base/integers.h"
 
+#include <stdlib.h>
+
 /* Earlier transitions are added only until they have this many edges. Each costs a basis. */
 enum { ENOUGH_EDGES = 32768 };
 
 /* From tuning. A transition is drawn this often for each time that the next is, and less if it has
- * under FULL_LINKS links. The prior adds PRIOR_WEIGHT |weights - start|^2 / (2 links) to the loss.
- */
-static const double EARLIER_SHARE = 0.7, FULL_LINKS = 64, PRIOR_WEIGHT = 4;
+ * under FULL_LINKS links. The prior adds to the loss
+ *
+ *     PRIOR_WEIGHT |weights - start|^2 / (2 links transitions)
+ *
+ * since the links of one transition share its quirks. */
+static const double EARLIER_SHARE = 0.7, FULL_LINKS = 64, PRIOR_WEIGHT = 50;
 
-/* Of a lone snapshot's edges, this share is hidden. As many others are both shown and asked for,
- * since nothing says how often pairs repeat. */
+/* All of a lone snapshot's edges are asked for, and this share of them is hidden from the inputs.
+ */
 static const double HIDDEN_SHARE = 0.15;
 
 static void choose_transitions(dylfg_training *training, int32_t fewest) {
@@ -27,27 +32,19 @@ static void choose_transitions(dylfg_training *training, int32_t fewest) {
     }
 }
 
-static dynemb_status split_edges(snapshot parts[2], const snapshot *graph, random_stream random) {
-    memory_pool pool = {0};
-    keyed_item *shown = pool_take(&pool, graph->arcs / 2, sizeof *shown);
-    keyed_item *asked = pool_take(&pool, graph->arcs / 2, sizeof *asked);
-    dynemb_status status = pool_status(&pool);
-    int64_t shown_count = 0;
-    int64_t asked_count = 0;
-    if (status == DYNEMB_OK) {
-        snapshot_to_pairs(graph, shown);
-        for (int64_t i = 0; i < graph->arcs / 2; i++) {
-            double lot = random_unit(&random);
-            asked[asked_count] = shown[shown_count] = shown[i];
-            shown_count += lot >= HIDDEN_SHARE;
-            asked_count += lot < 2 * HIDDEN_SHARE;
-        }
-        status = snapshot_from_pairs(&parts[0], shown, shown_count);
+static dynemb_status hide_edges(snapshot *shown, const snapshot *graph, random_stream random) {
+    keyed_item *pairs = memory_zeroed(graph->arcs / 2, sizeof *pairs);
+    if (pairs == NULL) {
+        return DYNEMB_NO_MEMORY;
     }
-    if (status == DYNEMB_OK) {
-        status = snapshot_from_pairs(&parts[1], asked, asked_count);
+    snapshot_to_pairs(graph, pairs);
+    int64_t count = 0;
+    for (int64_t i = 0; i < graph->arcs / 2; i++) {
+        pairs[count] = pairs[i];
+        count += random_unit(&random) >= HIDDEN_SHARE;
     }
-    pool_release(&pool);
+    dynemb_status status = snapshot_from_pairs(shown, pairs, count);
+    free(pairs);
     return status;
 }
 
@@ -55,8 +52,9 @@ static dynemb_status imagine_transition(dylfg_training *training) {
     const dylfg_history *history = training->history;
     contact_source source = {
         .nodes = history->index.nodes, .count = 2, .snapshots = training->parts, .elapsed = 1};
-    dynemb_status status = split_edges(training->parts, history->index.graphs[0],
-                                       random_branch(random_seeded(history->options->seed), -2));
+    training->parts[1] = snapshot_share(history->index.graphs[0]);
+    dynemb_status status = hide_edges(&training->parts[0], &training->parts[1],
+                                      random_branch(random_seeded(history->options->seed), -2));
     if (status == DYNEMB_OK) {
         status = contacts_build(&training->split, &source);
     }
@@ -155,13 +153,13 @@ double training_gradient(dylfg_training *training, const dylfg_weights *gradient
     for (int32_t i = 0; i < training->in_use; i++) {
         links += training->transitions[i].examples.link_count;
     }
+    double pull = PRIOR_WEIGHT / (links * training->in_use);
     double squares = 0;
     for (int64_t i = 0; i < matrix_size(weights->flat); i++) {
         real moved = weights->flat.data[i] - training->start.flat.data[i];
-        gradient->flat.data[i] = (real)(PRIOR_WEIGHT / links) * moved;
+        gradient->flat.data[i] = (real)pull * moved;
         squares += moved * moved;
     }
     const transition_examples *examples = draw_transition(training, &random);
-    return PRIOR_WEIGHT * squares / (2 * links) +
-           link_loss(gradient, training->batch, weights, examples, random);
+    return pull * squares / 2 + link_loss(gradient, training->batch, weights, examples, random);
 }

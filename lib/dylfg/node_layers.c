@@ -4,11 +4,11 @@
 
 /* From tuning: what outputs of 0 give. The activity then follows the level of recent degrees. */
 static const float START_SHARES[NODE_VIEWS] = {[SHORT_TERM] = 0.3F,
-                                               [MEDIUM_TERM] = 0.4F,
-                                               [LONG_TERM] = 0.3F,
+                                               [MEDIUM_TERM] = 0.2F,
+                                               [LONG_TERM] = 0.1F,
                                                [OWN_VIEW] = 1,
                                                [FEATURE_VIEW] = 0.5F};
-static const real START_LENGTH = (real)2.2, START_ACTIVITY = (real)1.9, ACTIVITY_PER_LEVEL = 1;
+static const real START_LENGTH = (real)2.6, START_ACTIVITY = (real)1.9, ACTIVITY_PER_LEVEL = 1;
 
 /* The logarithms of a share and of a length stay within these of their start. A vector that could
  * shrink to nothing would lose its direction in the tie fit. */

@@ -6,7 +6,7 @@
 #include "dylfg/weights.h"
 
 /* From tuning: what an output of 0 adds. */
-#define START_BONUS ((real)1.5)
+#define START_BONUS ((real)2.3)
 
 /* Turns rows that tie_inputs_begin wrote in `x` into a bonus for each, in `y`. */
 static inline void tie_layers_forward(two_layers_rows rows, const dylfg_weights *weights) {

@@ -438,6 +438,56 @@ dynemb_status dynemb_model_drift(const dynemb_model *model, const dynemb_options
                                  double *scores, int32_t *flagged, int64_t capacity,
                                  int64_t *judged);
 
+/* The codes in which drift is explained. */
+enum {
+    DYNEMB_DRIFT_NONE = 0,
+
+    /* Reasons */
+    DYNEMB_DRIFT_REPLACED = 1,
+    DYNEMB_DRIFT_FAN_OUT = 2,
+    DYNEMB_DRIFT_VOLUME = 3,
+    DYNEMB_DRIFT_SILENT = 4,
+    DYNEMB_DRIFT_WOKE = 5,
+    DYNEMB_DRIFT_NEWCOMER = 6,
+
+    /* Measures */
+    DYNEMB_DRIFT_KEPT_PARTNERS = 16,
+    DYNEMB_DRIFT_KEPT_STRONG_PARTNERS = 17,
+    DYNEMB_DRIFT_NEW_PARTNERS = 18,
+    DYNEMB_DRIFT_WEIGHT = 19,
+    DYNEMB_DRIFT_PARTNERS = 20,
+
+    /* Roles, in a directed model */
+    DYNEMB_DRIFT_SENDING = 32,
+    DYNEMB_DRIFT_RECEIVING = 33
+};
+
+/* A code's word, such as "fan_out"; "" for DYNEMB_DRIFT_NONE and for what is no code. */
+const char *dynemb_drift_word(int32_t code);
+
+/* As dynemb_model_drift, with the evidence. A node is flagged if it has a reason, which is when its
+ * score is above `threshold`. Flagged or not, it gets the measure and the role that gave its score,
+ * and the value expected beside the one seen; all are 0 if there is nothing to judge it by. */
+dynemb_status dynemb_model_explain_drift(const dynemb_model *model, const dynemb_options *options,
+                                         double *scores, int32_t *reasons, int32_t *measures,
+                                         double *expected, double *seen, int32_t *roles,
+                                         int64_t capacity, int64_t *judged, double *threshold);
+
+/* What a node did in each of the last `count` closed snapshots, from number `first` on: its
+ * partners, those of them that it had never had, and its total weight, which is NaN where the model
+ * no longer keeps the snapshot. `role` is DYNEMB_DRIFT_SENDING or _RECEIVING if the model is
+ * directed, and else DYNEMB_DRIFT_NONE. Each array holds DYNEMB_STORY_SNAPSHOTS elements.
+ * Cost: O(the partners that the node has ever had). */
+enum { DYNEMB_STORY_SNAPSHOTS = 30 };
+dynemb_status dynemb_model_story(const dynemb_model *model, int32_t node, int32_t role,
+                                 int32_t *partners, int32_t *new_partners, double *weights,
+                                 int64_t *first, int32_t *count);
+
+/* Where a snapshot starts. `is_date` receives 1 if that is in seconds since 1970 UTC, and 0 if it
+ * is in the rows' own numbers. */
+dynemb_status dynemb_model_snapshot_start(const dynemb_model *model, int64_t number, double *start,
+                                          int32_t *is_date);
+
 /* The positions of `count` scores, highest first, and in order among equals. Cost: O(count). */
 dynemb_status dynemb_rank(int32_t count, const double *scores, int32_t *order);
 

@@ -1,192 +1,244 @@
-/* Replays the snapshots, measuring each node's surprise at each step. The earlier steps show how
- * widely surprises spread in this network, and the last step's are judged on that scale. */
+/* Replays the steps, measuring each node's surprises at each. The earlier steps show how rare a
+ * surprise is in this network, and the last step's are judged by that. */
 #include "drift/drift.h"
 
-#include "base/integers.h"
-#include "drift/spread.h"
+#include "drift/calibration.h"
+#include "sequence/sequence.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
-enum { MOVE, SILENCE, MEASURES };
+/* A flood of strangers misleads the first round about what the peers did. */
+enum { BLAME_ROUNDS = 2 };
 
-/* A node whose scaled surprise is above this explains the changes in its ties to calmer nodes. */
-static const double SUSPECT = 2.5;
+/* Strangers replaced a node's partners, rather than adding to them, if its degree is under this
+ * many times the expected: where most earlier partners stayed away, and where fewer did. */
+static const double GROWTH_IF_MOST_LEFT = 3, GROWTH_IF_SOME_LEFT = 1.5;
 
 typedef struct {
     float latest[MEASURES];
     float highest[MEASURES], second[MEASURES]; /* of the steps before the last */
 } node_surprise;
 
-typedef struct {
-    habit_book book;
-    surprise_histogram all_steps[MEASURES], last_silence;
-    double spread[MEASURES][BANDS]; /* by group */
-} replay;
-
+/* Its nodes are those of the snapshots, and so halves in a directed network. */
 typedef struct {
     tie_table ties;
-    replay *run;
-    node_habit *habits; /* nodes, as are the rest */
-    node_surprise *surprises;
-    float *blame;
-    double *scores;
+    bool directed;
+    conduct_book *book;
+    calibration *scales;
+    node_surprise *surprises; /* nodes */
+    float *blame;             /* nodes */
 } detector;
 
-/* `counts` are from habits_count. A lighter week is no silence, so strong links only show moves. */
-static void measure(detector *state, int32_t node, contact_counts counts) {
-    const habit_book *book = &state->run->book;
-    const node_habit *habit = &state->habits[node];
-    float *latest = state->surprises[node].latest;
-    bool can_fall_silent = book->links == state->ties.linked && habits_regular(book, node);
-    counts = habits_personalise(habit, counts);
-    latest[MOVE] = (float)surprise_of_move(counts);
-    latest[SILENCE] =
-        (float)(can_fall_silent ? surprise_of_silence(counts, habit->least_degree) : NO_SURPRISE);
-}
-
-static void note_surprise(replay *run, node_surprise *own, int32_t band, bool last) {
-    for (int32_t kind = 0; kind < MEASURES; kind++) {
-        float latest = own->latest[kind];
-        spread_add(&run->all_steps[kind], band, latest);
-        if (!last && latest > own->second[kind]) {
-            own->second[kind] = fminf(latest, own->highest[kind]);
-            own->highest[kind] = fmaxf(latest, own->highest[kind]);
-        }
-    }
-    if (last) {
-        spread_add(&run->last_silence, band, own->latest[SILENCE]);
-    }
-}
-
-/* The last step stays out of the nodes' records, since it is judged against them. */
-static void replay_step(detector *state) {
-    habit_book *book = &state->run->book;
-    bool last = book->step == state->ties.steps - 1;
+static void replay_step(detector *state, int32_t step) {
     for (int32_t node = 0; node < state->ties.nodes; node++) {
-        contact_counts counts = habits_count(book, node, NULL);
-        if (habits_established(book, node)) {
-            measure(state, node, counts);
-            note_surprise(state->run, &state->surprises[node], habits_band(&state->habits[node]),
-                          last);
+        if (!conduct_is_judged(state->book, node)) {
+            continue;
         }
-        if (!last) {
-            habits_record(book, node, counts);
+        conduct done = conduct_of(state->book, node, NULL);
+        node_surprise *own = &state->surprises[node];
+        for (int32_t kind = 0; step > 0 && kind < MEASURES; kind++) {
+            if (done.surprises[kind] > own->second[kind]) {
+                own->second[kind] = fminf(done.surprises[kind], own->highest[kind]);
+                own->highest[kind] = fmaxf(done.surprises[kind], own->highest[kind]);
+            }
         }
+        calibration_add(state->scales, step, conduct_class(state->book, node), done.surprises);
+        /* Two halves share one node's allowance of false alarms. */
+        int32_t sender = state->directed ? sending_half(node_of_half(node)) : node;
+        state->scales->judged[step] += sender == node || !conduct_is_judged(state->book, sender);
+        conduct_record(state->book, node, &done);
     }
+    conduct_advance(state->book);
 }
 
-/* Silence is also scaled by the last step alone: on a holiday many nodes are away at once. */
-static void find_spreads(replay *run) {
-    const int32_t *group_of = run->book.group_of;
-    for (int32_t group = 0; group <= group_of[0]; group++) {
-        run->spread[MOVE][group] = spread_of_group(&run->all_steps[MOVE], group_of, group);
-        run->spread[SILENCE][group] =
-            fmax(spread_of_group(&run->all_steps[SILENCE], group_of, group),
-                 spread_of_group(&run->last_silence, group_of, group));
-    }
-}
-
-/* The larger measure, in units of its group's spread or of what the node has shown twice before. */
-static double scaled_surprise(const detector *state, int32_t node) {
+static double scaled_surprise(const detector *state, int32_t node, measure kind) {
     const node_surprise *own = &state->surprises[node];
-    int32_t group = state->run->book.group_of[habits_band(&state->habits[node])];
-    double largest = NO_SURPRISE;
-    for (int32_t kind = 0; kind < MEASURES; kind++) {
-        double scale = fmax(state->run->spread[kind][group], own->second[kind]);
-        largest =
-            fmax(largest, own->latest[kind] > NO_SURPRISE ? own->latest[kind] / scale : largest);
-    }
-    return largest;
+    int32_t group = state->book->all.group_of[conduct_class(state->book, node)];
+    return calibration_scale(state->scales, kind, group, own->latest[kind], own->second[kind]);
 }
 
-/* -log10 of the chance that a standard normal exceeds z; by its asymptote before erfc underflows.
- */
-static double tail_score(double z) {
-    return z < 30 ? log10(2 / erfc(z / M_SQRT2)) : (z * z / 2 + log(z * sqrt(2 * M_PI))) / M_LN10;
-}
-
-/* A node's score is the lower of two: with all its ties, and without those that others explain. */
-static void raise_scores(detector *state) {
-    const habit_book *book = &state->run->book;
+/* Each surprise is the lower of two: with all the node's ties, and without those that others
+ * explain. */
+static void measure_last_step(detector *state, const float *blame) {
     for (int32_t node = 0; node < state->ties.nodes; node++) {
-        const float *latest = state->surprises[node].latest;
-        bool suspect = habits_established(book, node) && scaled_surprise(state, node) > SUSPECT;
-        state->blame[node] = suspect ? fmaxf(latest[MOVE], latest[SILENCE]) : 0;
-    }
-    for (int32_t node = 0; node < state->ties.nodes; node++) {
-        if (habits_established(book, node)) {
-            double whole = scaled_surprise(state, node);
-            measure(state, node, habits_count(book, node, state->blame));
-            double score = tail_score(fmin(whole, scaled_surprise(state, node)));
-            state->scores[node] = fmax(state->scores[node], score);
+        if (conduct_is_judged(state->book, node)) {
+            conduct whole = conduct_of(state->book, node, NULL);
+            conduct own = blame != NULL ? conduct_of(state->book, node, blame) : whole;
+            for (int32_t kind = 0; kind < MEASURES; kind++) {
+                state->surprises[node].latest[kind] =
+                    fminf(whole.surprises[kind], own.surprises[kind]);
+            }
         }
     }
 }
 
-static void judge_links(detector *state, const step_set *links) {
-    habit_book *book = &state->run->book;
-    memset(state->run, 0, sizeof *state->run);
-    memset(state->surprises, 0, (size_t)state->ties.nodes * sizeof *state->surprises);
-    habits_open(book, &state->ties, links, state->habits);
-    replay_step(state);
-    while (book->step < state->ties.steps - 1) {
-        habits_advance(book);
-        replay_step(state);
-    }
-    find_spreads(state->run);
-    raise_scores(state);
-}
-
-/* A snapshot with under half the edges of the last one, and of most others, shows no habits. */
-static bool is_lull(const snapshot *snapshots, int32_t count, int32_t t) {
-    int32_t busier = 0;
-    for (int32_t other = 0; other < count; other++) {
-        busier += snapshots[other].arcs > 2 * snapshots[t].arcs;
-    }
-    return snapshots[t].arcs == 0 ||
-           (2 * busier > count && snapshots[count - 1].arcs > 2 * snapshots[t].arcs);
-}
-
-/* The snapshots to replay; none if the last is empty, since no node then stands out. */
-static int32_t choose_steps(const snapshot **steps, const snapshot *snapshots, int32_t count) {
-    int32_t chosen = 0;
-    for (int32_t t = 0; t < count && snapshots[count - 1].arcs > 0; t++) {
-        if (!is_lull(snapshots, count, t)) {
-            steps[chosen++] = &snapshots[t];
+/* Volume takes no blame: a burst does not show which of its ends caused it. */
+static void assign_blame(detector *state) {
+    for (int32_t node = 0; node < state->ties.nodes; node++) {
+        state->blame[node] = 0;
+        for (measure kind = 0; conduct_is_judged(state->book, node) && kind < MEASURES; kind++) {
+            float latest = state->surprises[node].latest[kind];
+            if (kind != VOLUME && latest > state->blame[node] &&
+                scaled_surprise(state, node, kind) > SUSPECT) {
+                state->blame[node] = latest;
+            }
         }
     }
-    return chosen;
 }
 
-dynemb_status drift_detect(const snapshot *snapshots, int32_t count, int32_t nodes,
-                           double false_alarms, double *scores, int32_t *flagged) {
-    const snapshot *steps[DRIFT_SNAPSHOTS];
-    int32_t kept = min32(count, DRIFT_SNAPSHOTS);
-    detector state;
-    ties_gather(&state.ties, steps, choose_steps(steps, snapshots + count - kept, kept), nodes);
+static void replay(detector *state) {
+    int32_t last = state->ties.steps - 1;
+    for (int32_t step = 0; step < last; step++) {
+        replay_step(state, step);
+    }
+    const int32_t *group_of = state->book->all.group_of;
+    calibration_learn(state->scales, group_of, last);
+    measure_last_step(state, NULL);
+    for (int32_t round = 0; round < BLAME_ROUNDS; round++) {
+        assign_blame(state);
+        conduct_tally_peers(state->book, state->blame);
+        measure_last_step(state, state->blame);
+    }
+    for (int32_t node = 0; node < state->ties.nodes; node++) {
+        if (conduct_is_judged(state->book, node)) {
+            calibration_add(state->scales, last, conduct_class(state->book, node),
+                            state->surprises[node].latest);
+        }
+    }
+    calibration_allow_for_waves(state->scales, group_of, last);
+}
+
+/* MOVE and FAN_OUT both rise with strangers, so the counts tell which of them happened. */
+static measure tell_move_from_fan_out(contact_counts contacts) {
+    double growth =
+        contact_degree(contacts) / (contacts.expected_returned + contacts.expected_strangers);
+    double most = 2 * contacts.returned < contacts.expected_returned ? GROWTH_IF_MOST_LEFT
+                                                                     : GROWTH_IF_SOME_LEFT;
+    return contacts.returned < contacts.expected_returned && growth < most ? MOVE : FAN_OUT;
+}
+
+static drift_finding describe(const detector *state, const conduct *done, measure kind) {
+    double unit = state->ties.units[state->ties.steps - 1];
+    const contact_counts *counts = kind == SHIFT ? &done->strong : &done->contacts;
+    switch (kind) {
+    case FAN_OUT:
+        return (drift_finding){.reason = DYNEMB_DRIFT_FAN_OUT,
+                               .measure = DYNEMB_DRIFT_NEW_PARTNERS,
+                               .expected = counts->expected_strangers,
+                               .seen = counts->strangers};
+    case VOLUME:
+        return (drift_finding){.reason = DYNEMB_DRIFT_VOLUME,
+                               .measure = DYNEMB_DRIFT_WEIGHT,
+                               .expected = fmin(done->expected_weight * unit, DBL_MAX)};
+    case SILENCE:
+        return (drift_finding){.reason = DYNEMB_DRIFT_SILENT,
+                               .measure = DYNEMB_DRIFT_PARTNERS,
+                               .expected = done->expected_degree,
+                               .seen = contact_degree(*counts)};
+    default:
+        return (drift_finding){.reason = DYNEMB_DRIFT_REPLACED,
+                               .measure = kind == SHIFT ? DYNEMB_DRIFT_KEPT_STRONG_PARTNERS
+                                                        : DYNEMB_DRIFT_KEPT_PARTNERS,
+                               .expected = counts->expected_returned,
+                               .seen = counts->returned};
+    }
+}
+
+/* IDLE_CLASS, NEW_CLASS, or a band. */
+static int32_t standing(const detector *state, int32_t node) {
+    return conduct_class(state->book, node) % SIDE_CLASSES;
+}
+
+/* For a node of the snapshots. Any of the other changes may look like a SHIFT as well, so that is
+ * named only if it alone passes the threshold. */
+static drift_finding find(const detector *state, int32_t node, double threshold) {
+    if (!conduct_is_judged(state->book, node)) {
+        return (drift_finding){0};
+    }
+    double scores[MEASURES];
+    measure best = MOVE;
+    for (measure kind = 0; kind < MEASURES; kind++) {
+        scores[kind] = calibration_score(state->scales, kind, scaled_surprise(state, node, kind));
+        best = kind != SHIFT && scores[kind] > scores[best] ? kind : best;
+    }
+    double score = fmax(scores[best], scores[SHIFT]);
+    if (score == 0) {
+        return (drift_finding){0};
+    }
+    conduct done = conduct_of(state->book, node, NULL);
+    if (scores[best] <= threshold && scores[SHIFT] > scores[best]) {
+        best = SHIFT;
+    } else if ((best == MOVE || best == FAN_OUT) && done.surprises[MOVE] > 0) {
+        best = tell_move_from_fan_out(done.contacts);
+    }
+    drift_finding found = describe(state, &done, best);
+    if (best == VOLUME) {
+        found.seen = ties_total_weight(state->ties.graphs[state->ties.steps - 1],
+                                       state->book->activity[node].row);
+    }
+    found.score = score;
+    found.reason = standing(state, node) == NEW_CLASS    ? DYNEMB_DRIFT_NEWCOMER
+                   : standing(state, node) == IDLE_CLASS ? DYNEMB_DRIFT_WOKE
+                                                         : found.reason;
+    return found;
+}
+
+/* The more surprising half. One that is new to its role is no newcomer if the other half is known:
+ * the node woke if that half was idle, and else it only grew. */
+static drift_finding find_in_halves(const detector *state, int32_t node, double threshold) {
+    drift_finding sent = find(state, sending_half(node), threshold);
+    drift_finding received = find(state, receiving_half(node), threshold);
+    bool sends = sent.score >= received.score;
+    drift_finding found = sends ? sent : received;
+    found.role = found.score == 0 ? DYNEMB_DRIFT_NONE
+                 : sends          ? DYNEMB_DRIFT_SENDING
+                                  : DYNEMB_DRIFT_RECEIVING;
+    int32_t other = standing(state, sends ? receiving_half(node) : sending_half(node));
+    if (found.reason == DYNEMB_DRIFT_NEWCOMER && other != NEW_CLASS) {
+        found.reason = other == IDLE_CLASS                    ? DYNEMB_DRIFT_WOKE
+                       : found.measure == DYNEMB_DRIFT_WEIGHT ? DYNEMB_DRIFT_VOLUME
+                                                              : DYNEMB_DRIFT_FAN_OUT;
+    }
+    return found;
+}
+
+double drift_threshold(double false_alarms) {
+    return log10(2) - log10(false_alarms);
+}
+
+static void deliver(const detector *state, const drift_input *input, double threshold,
+                    drift_finding *findings) {
+    for (int32_t node = 0; node < input->nodes; node++) {
+        findings[node] =
+            input->directed ? find_in_halves(state, node, threshold) : find(state, node, threshold);
+        if (findings[node].score <= threshold) {
+            findings[node].reason = DYNEMB_DRIFT_NONE;
+        }
+    }
+}
+
+dynemb_status drift_judge(const drift_input *input, double false_alarms, drift_finding *findings) {
+    detector state = {.directed = input->directed};
+    ties_gather(&state.ties, input->snapshots, input->count,
+                input->directed ? 2 * input->nodes : input->nodes);
     memory_pool *pool = &state.ties.pool;
-    state.run = pool_take(pool, 1, sizeof *state.run);
-    state.habits = pool_take(pool, nodes, sizeof *state.habits);
-    state.surprises = pool_take(pool, nodes, sizeof *state.surprises);
-    state.blame = pool_take(pool, nodes, sizeof *state.blame);
-    state.scores = pool_take(pool, nodes, sizeof *state.scores);
-    if (pool->failed) {
-        pool_release(pool);
-        return DYNEMB_NO_MEMORY;
+    state.book = pool_take(pool, 1, sizeof *state.book);
+    state.scales = pool_take(pool, 1, sizeof *state.scales);
+    state.surprises = pool_take(pool, state.ties.nodes, sizeof *state.surprises);
+    state.blame = pool_take(pool, state.ties.nodes, sizeof *state.blame);
+    bool can_judge = state.ties.steps >= 2;
+    if (!pool->failed && can_judge) {
+        conduct_open(state.book, input, &state.ties);
     }
-
-    judge_links(&state, state.ties.linked);
-    if (state.ties.has_weak) {
-        judge_links(&state, state.ties.strong);
-    }
-    double threshold = log10(MEASURES) - log10(false_alarms);
-    for (int32_t node = 0; node < nodes; node++) {
-        flagged[node] = state.scores[node] > threshold;
-    }
-    if (scores != NULL) {
-        memcpy(scores, state.scores, (size_t)nodes * sizeof *scores);
+    dynemb_status status = pool_status(pool);
+    if (status == DYNEMB_OK && can_judge) {
+        replay(&state);
+        deliver(&state, input, drift_threshold(false_alarms), findings);
+    } else if (status == DYNEMB_OK) {
+        memset(findings, 0, (size_t)input->nodes * sizeof *findings);
     }
     pool_release(pool);
-    return DYNEMB_OK;
+    return status;
 }

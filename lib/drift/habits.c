@@ -30,17 +30,28 @@ static int32_t steps_in(unsigned steps) {
 
 /* 0 for a tie that was not linked before `step`. */
 static int32_t tie_kind(step_set links, int32_t step) {
-    unsigned earlier = links & ((1U << step) - 1);
+    unsigned earlier = links & steps_before(step);
     return 2 * steps_in(earlier) + (int32_t)(earlier << 1 >> step);
 }
 
-/* The mean over the steps in which the node was active; 0 if there are none. */
-static double usual_degree(const node_habit *habit) {
+int32_t habits_active_steps(const node_habit *habit) {
+    return steps_in(habit->active);
+}
+
+double habits_usual_degree(const node_habit *habit) {
     return habit->degrees / max32(steps_in(habit->active), 1);
 }
 
 int32_t habits_band(const node_habit *habit) {
-    return ilogb(usual_degree(habit));
+    return ilogb(habits_usual_degree(habit));
+}
+
+static int32_t class_by_band(const habit_book *book, int32_t node) {
+    return habits_side_classes(book, node) + habits_band(&book->of[node]);
+}
+
+static bool met_before(const habit_book *book, int64_t tie) {
+    return book->met_before != NULL && book->met_before[tie];
 }
 
 bool habits_established(const habit_book *book, int32_t node) {
@@ -55,33 +66,42 @@ bool habits_regular(const habit_book *book, int32_t node) {
 }
 
 void habits_open(habit_book *book, const tie_table *ties, const step_set *links,
-                 node_habit *records) {
+                 const uint8_t *sides, node_habit *records) {
     memset(records, 0, (size_t)ties->nodes * sizeof *records);
-    *book = (habit_book){.ties = ties, .links = links, .of = records};
+    *book = (habit_book){.ties = ties, .links = links, .sides = sides, .of = records};
 }
 
 /* From the highest band down, each group takes bands until it is large enough. What is left over
- * joins the last group. */
-static void form_groups(habit_book *book) {
-    int32_t members[BANDS] = {0};
+ * joins the last group. The classes without habits stand alone. */
+static void form_groups_of_side(int32_t *group_of, const int32_t *members, int32_t first) {
     int32_t left = 0;
-    for (int32_t node = 0; node < book->ties->nodes; node++) {
-        if (habits_established(book, node)) {
-            members[habits_band(&book->of[node])]++;
-            left++;
-        }
+    for (int32_t band = first; band < first + BANDS; band++) {
+        left += members[band];
     }
-    int32_t group = 0;
+    int32_t group = first + BANDS - 1;
     int32_t size = 0;
-    for (int32_t band = BANDS - 1; band >= 0; band--) {
+    for (int32_t band = group; band >= first; band--) {
         if (size >= SMALLEST_GROUP && left >= SMALLEST_GROUP) {
-            group++;
+            group = band;
             size = 0;
         }
-        book->group_of[band] = group;
+        group_of[band] = group;
         size += members[band];
         left -= members[band];
     }
+    group_of[first + IDLE_CLASS] = first + IDLE_CLASS;
+    group_of[first + NEW_CLASS] = first + NEW_CLASS;
+}
+
+static void form_groups(habit_book *book) {
+    int32_t members[PEER_CLASSES] = {0};
+    for (int32_t node = 0; node < book->ties->nodes; node++) {
+        if (habits_established(book, node)) {
+            members[class_by_band(book, node)]++;
+        }
+    }
+    form_groups_of_side(book->group_of, members, 0);
+    form_groups_of_side(book->group_of, members, SIDE_CLASSES);
 }
 
 /* Sums over a group's nodes, in which each tie weighs 1 / the node's usual degree. */
@@ -90,28 +110,30 @@ typedef struct {
     double nodes, stranger_rates;
 } group_tally;
 
-static void tally_node(group_tally *tally, const habit_book *book, int32_t node) {
-    double weight = 1 / usual_degree(&book->of[node]);
+static void tally_node(group_tally *tally, const habit_book *book, int32_t node,
+                       const float *blame) {
+    double weight = 1 / habits_usual_degree(&book->of[node]);
     tally->linked[0] = 0;
     for (int64_t tie = book->ties->offsets[node]; tie < book->ties->offsets[node + 1]; tie++) {
         int32_t kind = tie_kind(book->links[tie], book->step);
-        tally->ties[kind] += weight;
-        tally->linked[kind] += weight * (book->links[tie] >> book->step & 1);
+        if ((kind > 0 || !met_before(book, tie)) &&
+            (blame == NULL || blame[book->ties->partners[tie]] == 0)) {
+            tally->ties[kind] += weight;
+            tally->linked[kind] += weight * (book->links[tie] >> book->step & 1);
+        }
     }
     tally->nodes++;
     tally->stranger_rates += fmin(tally->linked[0], MOST_STRANGER_RATE);
 }
 
-void habits_advance(habit_book *book) {
-    book->step++;
-    form_groups(book);
-    group_tally tallies[BANDS] = {0};
+void habits_tally_peers(habit_book *book, const float *blame) {
+    group_tally tallies[PEER_CLASSES] = {0};
     for (int32_t node = 0; node < book->ties->nodes; node++) {
-        if (habits_established(book, node)) {
-            tally_node(&tallies[book->group_of[habits_band(&book->of[node])]], book, node);
+        if (habits_established(book, node) && (blame == NULL || blame[node] == 0)) {
+            tally_node(&tallies[book->group_of[class_by_band(book, node)]], book, node, blame);
         }
     }
-    for (int32_t index = 0; index < BANDS; index++) {
+    for (int32_t index = 0; index < PEER_CLASSES; index++) {
         const group_tally *tally = &tallies[index];
         peer_group *group = &book->groups[index];
         for (int32_t kind = 1; kind < TIE_KINDS; kind++) {
@@ -123,13 +145,20 @@ void habits_advance(habit_book *book) {
     }
 }
 
+void habits_advance(habit_book *book) {
+    book->step++;
+    form_groups(book);
+    habits_tally_peers(book, NULL);
+}
+
 contact_counts habits_count(const habit_book *book, int32_t node, const float *blame) {
     const tie_table *ties = book->ties;
     const node_habit *habit = &book->of[node];
     const peer_group *peers =
-        &book->groups[habit->active != 0 ? book->group_of[habits_band(habit)] : 0];
+        &book->groups[habit->active != 0 ? book->group_of[class_by_band(book, node)] : 0];
     int32_t degree = 0;
-    int32_t strangers = 0;
+    int32_t unexpected = 0;
+    int32_t acquaintances = 0;
     double expected = 0;
     double squares = 0;
     for (int64_t tie = ties->offsets[node]; tie < ties->offsets[node + 1]; tie++) {
@@ -137,16 +166,19 @@ contact_counts habits_count(const habit_book *book, int32_t node, const float *b
             int32_t kind = tie_kind(book->links[tie], book->step);
             int32_t linked = book->links[tie] >> book->step & 1;
             degree += linked;
-            strangers += linked & (kind == 0);
+            unexpected += linked & (kind == 0);
+            acquaintances += linked & (kind == 0) & met_before(book, tie);
             expected += peers->return_chance[kind];
             squares += peers->return_chance[kind] * peers->return_chance[kind];
         }
     }
-    return (contact_counts){.returned = degree - strangers,
-                            .strangers = strangers,
+    return (contact_counts){.returned = degree - unexpected,
+                            .strangers = unexpected - acquaintances,
+                            .acquaintances = acquaintances,
                             .expected_returned = expected,
                             .chance = expected > 0 ? squares / expected : 0,
-                            .expected_strangers = peers->stranger_rate * usual_degree(habit)};
+                            .expected_strangers =
+                                peers->stranger_rate * habits_usual_degree(habit)};
 }
 
 void habits_record(habit_book *book, int32_t node, contact_counts counts) {
@@ -157,7 +189,7 @@ void habits_record(habit_book *book, int32_t node, contact_counts counts) {
         habit->strangers += counts.strangers;
         habit->peer_strangers += counts.expected_strangers;
     }
-    int32_t degree = (int32_t)(counts.returned + counts.strangers);
+    int32_t degree = (int32_t)contact_degree(counts);
     if (degree > 0) {
         habit->least_degree = habit->active != 0 ? min32(habit->least_degree, degree) : degree;
         habit->degrees += degree;

@@ -4,33 +4,36 @@
 
 static const double BIN_WIDTH = 0.05;
 
-/* The share of a standard normal that lies above this value. */
-static const double TAIL_SHARE = 0.1, TAIL_START = 1.2816;
+int32_t spread_bin(double surprise) {
+    return surprise > 0 ? (int32_t)fmin(surprise / BIN_WIDTH, SPREAD_BINS - 1) : 0;
+}
 
-/* So many more are passed over, or in a tiny network one trade would set the scale. */
-static const double SPARED = 2;
+double spread_bin_middle(int32_t bin) {
+    return (bin + 0.5) * BIN_WIDTH;
+}
 
-void spread_add(surprise_histogram *histogram, int32_t band, double surprise) {
+void spread_add(surprise_histogram *histogram, int32_t peer_class, double surprise) {
     if (surprise > NO_SURPRISE) {
-        double bin = surprise > 0 ? fmin(surprise / BIN_WIDTH, SPREAD_BINS - 1) : 0;
-        histogram->counts[band][(int32_t)bin]++;
+        histogram->counts[peer_class][spread_bin(surprise)]++;
     }
 }
 
-double spread_of_group(const surprise_histogram *histogram, const int32_t *group_of,
-                       int32_t group) {
-    double counts[SPREAD_BINS] = {0};
-    double total = 0;
-    for (int32_t band = 0; band < BANDS; band++) {
-        for (int32_t bin = 0; group_of[band] == group && bin < SPREAD_BINS; bin++) {
-            counts[bin] += histogram->counts[band][bin];
-            total += histogram->counts[band][bin];
+double spread_of(const surprise_histogram *histograms, int32_t count, const int32_t *group_of,
+                 int32_t group, upper_tail tail) {
+    int64_t counts[SPREAD_BINS] = {0};
+    int64_t total = 0;
+    for (const surprise_histogram *one = histograms; one < histograms + count; one++) {
+        for (int32_t member = 0; member < PEER_CLASSES; member++) {
+            for (int32_t bin = 0; group_of[member] == group && bin < SPREAD_BINS; bin++) {
+                counts[bin] += one->counts[member][bin];
+                total += one->counts[member][bin];
+            }
         }
     }
     int32_t bin = SPREAD_BINS - 1;
-    double above = counts[bin];
-    while (bin > 0 && above <= TAIL_SHARE * total + SPARED) {
+    int64_t above = counts[bin];
+    while (bin > 0 && (double)above <= tail.share * (double)total + tail.spared) {
         above += counts[--bin];
     }
-    return fmax(1, bin * BIN_WIDTH / TAIL_START);
+    return fmax(1, bin * BIN_WIDTH / tail.start);
 }

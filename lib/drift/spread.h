@@ -9,14 +9,28 @@ enum { SPREAD_BINS = 400 };
 
 /* Start from {0}. */
 typedef struct {
-    int32_t counts[BANDS][SPREAD_BINS];
+    int32_t counts[PEER_CLASSES][SPREAD_BINS];
 } surprise_histogram;
 
-/* Ignores NO_SURPRISE. */
-void spread_add(surprise_histogram *histogram, int32_t band, double surprise);
+/* The upper `share` of a standard normal lies above `start`. A sample's `spared` highest values are
+ * passed over too, or in a tiny group one change would set the scale. */
+typedef struct {
+    double share, start, spared;
+} upper_tail;
 
-/* At least 1, for the bands whose `group_of` is `group`. It rests on an upper quantile, so a few
- * nodes that did change do not move it. */
-double spread_of_group(const surprise_histogram *histogram, const int32_t *group_of, int32_t group);
+static const upper_tail QUARTER = {0.25, 0.6745, 5}, TENTH = {0.1, 1.2816, 2},
+                        HUNDREDTH = {0.01, 2.3263, 2};
+
+/* Bins are equally wide. The first takes all below, and the last all above. */
+int32_t spread_bin(double surprise);
+double spread_bin_middle(int32_t bin);
+
+/* Ignores NO_SURPRISE. */
+void spread_add(surprise_histogram *histogram, int32_t peer_class, double surprise);
+
+/* At least 1, over `count` histograms, for the classes whose `group_of` is `group`. It rests on a
+ * quantile, so a few nodes that did change do not move it. */
+double spread_of(const surprise_histogram *histograms, int32_t count, const int32_t *group_of,
+                 int32_t group, upper_tail tail);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/integers.h"
 
+#include <float.h>
 #include <math.h>
 
 /* A link is weak if the pair has been this many times heavier. */
@@ -10,7 +11,6 @@ static const double WEAK_FACTOR = 8;
 /* Walks through one snapshot's arcs in order, a node at a time. */
 typedef struct {
     const snapshot *graph;
-    double unit; /* weights are compared in this unit, so that a snapshot's scale is immaterial */
     int64_t arc, end;
     int32_t row;
     int32_t partner; /* at the far end of `arc`; INT32_MAX after the node's last */
@@ -57,7 +57,7 @@ static void take_tie(tie_table *ties, int64_t tie, arc_cursor *cursors, int32_t 
         arc_cursor *cursor = &cursors[step];
         if (cursor->partner == partner) {
             linked |= 1U << step;
-            weights[step] = cursor->graph->weights[cursor->arc++] / cursor->unit;
+            weights[step] = cursor->graph->weights[cursor->arc++] / ties->units[step];
             heaviest = weights[step] > heaviest ? weights[step] : heaviest;
             cursor_look(cursor);
         }
@@ -71,15 +71,35 @@ static void take_tie(tie_table *ties, int64_t tie, arc_cursor *cursors, int32_t 
     ties->has_weak |= (linked & heavy) != linked;
 }
 
-void ties_gather(tie_table *ties, const snapshot *const *steps, int32_t count, int32_t nodes) {
+/* A snapshot with under half the edges of the last one, and of most others, shows no habits. */
+static bool is_lull(const snapshot *snapshots, int32_t count, int32_t t) {
+    int32_t busier = 0;
+    for (int32_t other = 0; other < count; other++) {
+        busier += snapshots[other].arcs > 2 * snapshots[t].arcs;
+    }
+    return snapshots[t].arcs == 0 ||
+           (2 * busier > count && snapshots[count - 1].arcs > 2 * snapshots[t].arcs);
+}
+
+static void choose_steps(tie_table *ties, const snapshot *snapshots, int32_t count) {
+    for (int32_t t = 0; t < count && snapshots[count - 1].arcs > 0; t++) {
+        if (!is_lull(snapshots, count, t)) {
+            ties->units[ties->steps] = geometric_mean_weight(&snapshots[t]);
+            ties->graphs[ties->steps++] = &snapshots[t];
+        }
+    }
+}
+
+void ties_gather(tie_table *ties, const snapshot *snapshots, int32_t count, int32_t nodes) {
+    int32_t kept = min32(count, DRIFT_SNAPSHOTS);
+    *ties = (tie_table){.nodes = nodes};
+    choose_steps(ties, snapshots + count - kept, kept);
     arc_cursor cursors[DRIFT_SNAPSHOTS];
     int64_t arcs = 0;
-    for (int32_t step = 0; step < count; step++) {
-        cursors[step] =
-            (arc_cursor){.graph = steps[step], .unit = geometric_mean_weight(steps[step])};
-        arcs += steps[step]->arcs;
+    for (int32_t step = 0; step < ties->steps; step++) {
+        cursors[step] = (arc_cursor){.graph = ties->graphs[step]};
+        arcs += ties->graphs[step]->arcs;
     }
-    *ties = (tie_table){.nodes = nodes, .steps = count};
     ties->offsets = pool_take(&ties->pool, (int64_t)nodes + 1, sizeof(int64_t));
     ties->partners = pool_take(&ties->pool, arcs, sizeof(int32_t));
     ties->linked = pool_take(&ties->pool, arcs, sizeof(step_set));
@@ -90,10 +110,18 @@ void ties_gather(tie_table *ties, const snapshot *const *steps, int32_t count, i
 
     int64_t tie = 0;
     for (int32_t node = 0; node < nodes; node++) {
-        open_node(cursors, count, node);
-        for (int32_t partner; (partner = next_partner(cursors, count)) != INT32_MAX;) {
+        open_node(cursors, ties->steps, node);
+        for (int32_t partner; (partner = next_partner(cursors, ties->steps)) != INT32_MAX;) {
             take_tie(ties, tie++, cursors, partner);
         }
         ties->offsets[node + 1] = tie;
     }
+}
+
+double ties_total_weight(const snapshot *graph, int32_t row) {
+    double sum = 0;
+    for (int64_t arc = graph->offsets[row]; arc < graph->offsets[row + 1]; arc++) {
+        sum += graph->weights[arc];
+    }
+    return fmin(sum, DBL_MAX);
 }

@@ -1,7 +1,7 @@
 #include "rnne/states.h"
 
 #include "base/integers.h"
-#include "drift/drift.h"
+#include "drift/movers.h"
 #include "rnne/grubbs.h"
 #include "rnne/proximity.h"
 
@@ -73,8 +73,7 @@ static dynemb_status find_normal_by_drift(bool *normal, const window *view, memo
     int32_t first = view->has_prelude;
     for (int32_t step = first + 1; step < closed_steps(view) && status == DYNEMB_OK; step++) {
         const snapshot *graph = &view->steps[step];
-        status =
-            drift_detect(&view->steps[first], step - first + 1, nodes, FALSE_ALARMS, NULL, flagged);
+        status = movers_flag(&view->steps[first], step - first + 1, nodes, FALSE_ALARMS, flagged);
         for (int32_t row = 0; row < graph->rows; row++) {
             normal[view->first_row[step] + row] = !flagged[graph->nodes[row]];
         }

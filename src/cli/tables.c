@@ -59,6 +59,23 @@ exit_status run_score(job *work) {
     return status == EXIT_OK ? score_pairs(work) : status;
 }
 
+static const char **drift_words(job *work, int32_t count, const int32_t *codes,
+                                const int32_t *order) {
+    const char **words = job_take(work, count, sizeof *words);
+    for (int32_t i = 0; i < count; i++) {
+        words[i] = dynemb_drift_word(codes[order[i]]);
+    }
+    return words;
+}
+
+static double *in_order(job *work, int32_t count, const double *values, const int32_t *order) {
+    double *cells = job_take(work, count, sizeof *cells);
+    for (int32_t i = 0; i < count; i++) {
+        cells[i] = values[order[i]];
+    }
+    return cells;
+}
+
 exit_status run_drift(job *work) {
     exit_status status = load_model(work);
     if (status != EXIT_OK) {
@@ -67,10 +84,16 @@ exit_status run_drift(job *work) {
     const dynemb_nodes *nodes = dynemb_model_nodes(work->model);
     int32_t count = dynemb_nodes_count(nodes);
     double *scores = job_take(work, count, sizeof *scores);
-    int32_t *flagged = job_take(work, count, sizeof *flagged);
+    double *expected = job_take(work, count, sizeof *expected);
+    double *seen = job_take(work, count, sizeof *seen);
+    int32_t *reasons = job_take(work, count, sizeof *reasons);
+    int32_t *measures = job_take(work, count, sizeof *measures);
+    int32_t *roles = job_take(work, count, sizeof *roles);
     int64_t snapshot = 0;
-    status = conclude(
-        work, dynemb_model_drift(work->model, work->options, scores, flagged, count, &snapshot));
+    double threshold = 0;
+    status = conclude(work, dynemb_model_explain_drift(work->model, work->options, scores, reasons,
+                                                       measures, expected, seen, roles, count,
+                                                       &snapshot, &threshold));
     int32_t *order = job_take(work, count, sizeof *order);
     if (status == EXIT_OK) {
         status = conclude(work, dynemb_rank(count, scores, order));
@@ -79,19 +102,25 @@ exit_status run_drift(job *work) {
         return status;
     }
     int64_t *snapshot_cells = job_take(work, count, sizeof *snapshot_cells);
-    double *score_cells = job_take(work, count, sizeof *score_cells);
     int64_t *flag_cells = job_take(work, count, sizeof *flag_cells);
     for (int32_t i = 0; i < count; i++) {
         snapshot_cells[i] = snapshot;
-        score_cells[i] = scores[order[i]];
-        flag_cells[i] = flagged[order[i]];
+        flag_cells[i] = reasons[order[i]] != DYNEMB_DRIFT_NONE;
     }
-    column columns[] = {{"node", DYNEMB_TEXT, names_of(work, nodes, count, order)},
-                        {"snapshot", DYNEMB_INT64, snapshot_cells},
-                        {"score", DYNEMB_DOUBLE, score_cells},
-                        {"flagged", DYNEMB_INT64, flag_cells},
-                        {"side", DYNEMB_TEXT, sides_of(work, nodes, count, order)}};
-    return write_table(work, COUNT_OF(columns) - !work->is_bipartite, columns, count);
+    column columns[10] = {{"node", DYNEMB_TEXT, names_of(work, nodes, count, order)},
+                          {"snapshot", DYNEMB_INT64, snapshot_cells},
+                          {"score", DYNEMB_DOUBLE, in_order(work, count, scores, order)},
+                          {"flagged", DYNEMB_INT64, flag_cells}};
+    int32_t used = 4;
+    if (work->is_bipartite) {
+        columns[used++] = (column){"side", DYNEMB_TEXT, sides_of(work, nodes, count, order)};
+    }
+    columns[used++] = (column){"reason", DYNEMB_TEXT, drift_words(work, count, reasons, order)};
+    columns[used++] = (column){"measure", DYNEMB_TEXT, drift_words(work, count, measures, order)};
+    columns[used++] = (column){"expected", DYNEMB_DOUBLE, in_order(work, count, expected, order)};
+    columns[used++] = (column){"seen", DYNEMB_DOUBLE, in_order(work, count, seen, order)};
+    columns[used++] = (column){"role", DYNEMB_TEXT, drift_words(work, count, roles, order)};
+    return write_table(work, used, columns, count);
 }
 
 exit_status run_curvature(job *work) {

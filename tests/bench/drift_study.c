@@ -4,7 +4,7 @@
  *     drift_study periods LENGTH FILE...   rows of source, target and time
  */
 #include "base/integers.h"
-#include "drift/trades.h"
+#include "drift/changes.h"
 #include "rnne/states.h"
 #include "sequence/sequence.h"
 
@@ -69,14 +69,29 @@ static int32_t degree_class(int32_t degree) {
     return (degree >= 2) + (degree >= 5) + (degree >= 15) + (degree >= 40);
 }
 
-/* Tallies the nodes of snapshot t - 1 by their degree there or at t, whichever is higher.
- * Returns the share flagged at t. */
+/* One history of all the events serves every period, since later events change no verdict. */
+static history past;
+
+static void remember_events(const dynemb_sequence *sequence) {
+    row_list events = row_log_all(&sequence->log);
+    history_begin(&past, false, false, &sequence->time, events.rows, events.count);
+    check(history_reserve(&past, dynemb_nodes_count(sequence->nodes), events.count));
+    history_observe(&past, &sequence->time, events.rows, events.count, NULL);
+}
+
+static drift_input input_through(const dynemb_sequence *sequence, int32_t t) {
+    return (drift_input){.snapshots = sequence->snapshots,
+                         .count = t + 1,
+                         .nodes = dynemb_nodes_count(sequence->nodes),
+                         .past = &past};
+}
+
+/* Tallies the nodes of snapshot t - 1 by their degree there. Returns the share flagged at t. */
 static double tally_period(flag_tally *tallies, const dynemb_sequence *sequence, int32_t t,
                            int32_t *flagged) {
     const snapshot *before = &sequence->snapshots[t - 1];
     const snapshot *now = &sequence->snapshots[t];
-    check(drift_detect(sequence->snapshots, t + 1, dynemb_nodes_count(sequence->nodes),
-                       options.false_alarms, NULL, flagged));
+    flag_drift(input_through(sequence, t), options.false_alarms, flagged);
     window pair;
     check(window_open(&pair, NULL, before, 2, 1));
     bool *normal = must_have(memory_zeroed(pair.rows, sizeof *normal));
@@ -86,7 +101,7 @@ static double tally_period(flag_tally *tallies, const dynemb_sequence *sequence,
         int32_t node = before->nodes[row];
         int32_t row_now = snapshot_find_row(now, node);
         int32_t degree_now = row_now < 0 ? 0 : snapshot_degree(now, row_now);
-        flag_tally *tally = &tallies[degree_class(max32(snapshot_degree(before, row), degree_now))];
+        flag_tally *tally = &tallies[degree_class(snapshot_degree(before, row))];
         tally->nodes++;
         tally->flagged += flagged[node];
         tally->silent += flagged[node] && degree_now == 0;
@@ -110,12 +125,27 @@ static void plant_trades(trade_tally *tally, dynemb_sequence *sequence, int32_t 
     trade_places(place, before, possible_traders(before) / 50, &random);
     snapshot_to_pairs(&actual, pairs);
     sequence->snapshots[t] = with_places(pairs, actual.arcs / 2, place);
-    check(drift_detect(sequence->snapshots, t + 1, nodes, options.false_alarms, NULL, flagged));
+    flag_drift(input_through(sequence, t), options.false_alarms, flagged);
     tally_trades(tally, before, place, flagged);
     snapshot_release(&sequence->snapshots[t]);
     sequence->snapshots[t] = actual;
     free(pairs);
     free(place);
+}
+
+static void study_changes(const dynemb_sequence *sequence) {
+    change_tally tally = {0};
+    for (int32_t t = DRIFT_SNAPSHOTS - 1; t < closed_snapshots(sequence); t++) {
+        run_changes(&tally, input_through(sequence, t), options.false_alarms, t);
+    }
+    puts("change    planted  % flagged  % of those with that reason");
+    for (int32_t reason = DYNEMB_DRIFT_REPLACED; reason < CHANGE_CODES; reason++) {
+        printf("%-8s  %7.0f  %9.1f  %27.1f\n", dynemb_drift_word(reason), tally.planted[reason],
+               100 * tally.flagged[reason] / tally.planted[reason],
+               100 * tally.named[reason] / tally.flagged[reason]);
+    }
+    printf("bystanders flagged: %.2f%%\n",
+           100 * tally.flagged[DYNEMB_DRIFT_NONE] / tally.planted[DYNEMB_DRIFT_NONE]);
 }
 
 static void study_periods(dynemb_sequence *sequence) {
@@ -161,7 +191,10 @@ int main(int count, char **words) {
         dynemb_sequence *sequence = read_sequence(words[i]);
         puts(words[i]);
         if (periods) {
+            remember_events(sequence);
             study_periods(sequence);
+            study_changes(sequence);
+            history_release(&past);
         } else {
             study_trades(sequence);
         }

@@ -46,7 +46,7 @@ for model in dylfg rnne; do
     is_descending 2 <alike
 
     dynemb drift model >changes
-    same "$(header <changes) $(row_count <changes)" "node snapshot score flagged 12"
+    same "$(header <changes) $(row_count <changes)" "node snapshot score flagged reason measure expected seen role 12"
     same "$(sed 1d changes | cut -f 2 | uniq)" 4 # the sixth day is still open
     is_descending 3 <changes
 done

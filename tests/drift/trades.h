@@ -37,6 +37,16 @@ static inline void must_succeed(dynemb_status status) {
     }
 }
 
+/* Sets each node's flag to 0 or 1. */
+static inline void flag_drift(drift_input input, double false_alarms, int32_t *flagged) {
+    drift_finding *findings = must_have(memory_zeroed(input.nodes, sizeof *findings));
+    must_succeed(drift_judge(&input, false_alarms, findings));
+    for (int32_t node = 0; node < input.nodes; node++) {
+        flagged[node] = findings[node].reason != DYNEMB_DRIFT_NONE;
+    }
+    free(findings);
+}
+
 /* A copy in which node u takes the place of place[u], which must be its own inverse. */
 static inline snapshot with_places(const keyed_item *pairs, int64_t count, const int32_t *place) {
     keyed_item *placed = must_have(memory_zeroed(count, sizeof *placed));
@@ -129,7 +139,8 @@ static inline void run_trade(trade_tally *tally, const snapshot *base, int32_t n
         }
         series[t] = with_places(pairs, base->arcs / 2, place);
     }
-    must_succeed(drift_detect(series, plan.snapshots, nodes, false_alarms, NULL, flagged));
+    flag_drift((drift_input){.snapshots = series, .count = plan.snapshots, .nodes = nodes},
+               false_alarms, flagged);
     tally_trades(tally, base, place, flagged);
     for (int32_t t = 0; t < plan.snapshots; t++) {
         snapshot_release(&series[t]);

@@ -181,7 +181,8 @@ def load(path: FilePath) -> Model:
     preset = None if stored["preset"] == "default" else stored["preset"]
     defaults = Options({"model": facts["model"], "preset": preset})
     params = {name: value for name, value in stored.items() if value != defaults.get(name)}
-    params.update(preset=preset, every=facts.get("every"), bipartite=facts["bipartite"] or None)
+    params.update(preset=preset, every=facts.get("every"))
+    params.update({name: True for name in ("bipartite", "directed") if facts[name]})
     model = {"dylfg": DyLFG, "rnne": RNNE, "none": Forecaster}[facts["model"]](**params)
     model._fitted = fitted
     return model

@@ -28,6 +28,18 @@ def test_direction_counts(live: dynemb.Model) -> None:
     assert set(live.predict_next("a5", top=3)["target"]) == {"a6", "a7", "a8"}
 
 
+def test_a_loaded_model_knows_its_direction(live: dynemb.Model, tmp_path: Path) -> None:
+    live.save(tmp_path / "model")
+    assert dynemb.load(tmp_path / "model").get_params()["directed"]
+
+
+def test_numbers_follow_the_time_format_of_the_fit() -> None:
+    days = np.arange(27)
+    events = {"source": days % 3, "target": (days + 1) % 3, "time": 20240101 + days}
+    model = dynemb.Forecaster(every="1w", time_format="%Y%m%d").fit(events)
+    assert model.observe(0, 2, 20240128).describe()["newest"] == "2024-01-28"
+
+
 def test_lists_and_scores_agree(live: dynemb.Model) -> None:
     links = live.predict_next(["a5", "b1"], top=4, at="2024-02-06")
     seconds = pd.Timestamp("2024-02-06").timestamp()

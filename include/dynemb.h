@@ -127,6 +127,12 @@ dynemb_status dynemb_nodes_find(const dynemb_nodes *nodes, int32_t side, int64_t
 dynemb_status dynemb_nodes_find_ids(const dynemb_nodes *nodes, int32_t side, int64_t count,
                                     const int64_t *ids, int32_t *rows);
 
+/* Counts the names that differ from an earlier one of their side only in letter case, accents,
+ * spaces, width or a last full stop, and so may be slips. `first` and `second` receive one such
+ * pair, or NULL. Cost: O(the names' bytes). */
+dynemb_status dynemb_nodes_lookalikes(const dynemb_nodes *nodes, int32_t *count, const char **first,
+                                      const char **second);
+
 /* Reads a file of names, one to a line, and gives the rows of the distinct nodes, so a capacity of
  * dynemb_nodes_count always suffices. `side` holds for names that the file gives none.
  * Errors: DYNEMB_FILE_ERROR, or DYNEMB_UNKNOWN_NODE with the line, after which the outputs still

@@ -36,15 +36,29 @@ static bool seems_day(const char *text) {
            (number_parse_double(text, &number) && time_format_of_digits(number) != NULL);
 }
 
-/* How many cells after `column` go on with the time in it: a time of day, PM, and a zone. */
+/* Whether three cells from `column` on are a date with its month's name, as in 2 Oct 2023. */
+static bool is_spread_date(const table_row *row, int32_t column) {
+    char date[TIME_TEXT_SIZE] = "";
+    for (int32_t part = 0; part < 3; part++) {
+        join_part(date, row_cell(row, column + part));
+    }
+    return (is_letter(date[0]) || is_letter(row_cell(row, column + 1).bytes[0])) &&
+           !is_date(row_cell(row, column).bytes) && column + 2 < row->count && is_date(date);
+}
+
+/* How many cells after `column` go on with the time in it: the rest of its date, a time of day, PM,
+ * and a zone. */
 static int32_t count_later_parts(const table_row *row, int32_t column) {
     const char *first = row_cell(row, column).bytes;
-    bool has_clock = is_time_of_day(first);
-    if (!has_clock && !(is_time_of_day(row_cell(row, column + 1).bytes) && seems_day(first))) {
-        return 0;
+    int32_t last = column + (is_spread_date(row, column) ? 2 : 0);
+    if (!is_time_of_day(first)) {
+        if (!is_time_of_day(row_cell(row, last + 1).bytes) ||
+            (last == column && !seems_day(first))) {
+            return last - column;
+        }
+        last++;
     }
     char clock[TIME_TEXT_SIZE] = "";
-    int32_t last = has_clock ? column : column + 1;
     join_part(clock, row->cells[last]);
     for (; last + 1 < row->count && row->cells[last + 1].length > 0; last++) {
         /* A bare -05 might be a node or a weight. */
@@ -139,7 +153,7 @@ static edge_columns likeliest_roles(const table_row *row, table_reader *table) {
         roles.of[ROLE_TIME] = min32(width - 1, 3);
     }
     int32_t time = roles.of[ROLE_TIME];
-    roles.time_parts = time < 0 ? 0 : 1 + count_later_parts(row, time);
+    roles.time_parts = time < 0 ? 0 : min32(1 + count_later_parts(row, time), MAX_TIME_PARTS);
     for (int32_t part = 0; part < roles.time_parts; part++) {
         roles.time_columns[part] = time + part;
     }

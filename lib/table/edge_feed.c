@@ -135,29 +135,41 @@ static dynemb_status check_floats(const edge_feed *feed, int32_t side) {
 
 /* ---- Digits that are dates ------------------------------------------------------------------- */
 
-static dynemb_status check_digit_dates(const edge_feed *feed, row_clock clock) {
+/* The one format that the table's times fit under a reading, or NULL. A few may be placeholders or
+ * slips, such as 0 or 99991231. `example` receives one that fits. */
+static const char *shared_format(const edge_feed *feed, int32_t reading, double *example) {
     const dynemb_edges *edges = feed->edges;
-    if (clock != ROWS_TIMED || edges->count == feed->mark.rows || feed->form.has_numeric_times ||
-        feed->form.time_format[0] != '\0') {
-        return DYNEMB_OK;
-    }
-    double first = edges->rows[feed->mark.rows].time;
-    const char *format = time_format_of_digits(first);
-    /* A few may be placeholders or slips, such as 0 or 99991231. */
+    const char *format = NULL;
     int64_t spare = (edges->count - feed->mark.rows) / 10;
+    int64_t jumps = 0; /* of the kind that a new month makes */
     for (int64_t i = feed->mark.rows; i < edges->count && spare >= 0; i++) {
-        const char *own = time_format_of_digits(edges->rows[i].time);
-        first = format == NULL ? edges->rows[i].time : first;
+        double time = edges->rows[i].time;
+        const char *own = time_format_in_reading(time, reading);
+        *example = format == NULL ? time : *example;
         format = format == NULL ? own : format;
         spare -= own == NULL || own != format;
+        jumps += fabs(time - *example) >= 70;
     }
-    if (spare < 0) {
+    return spare >= 0 && (reading == 0 || jumps >= 2) ? format : NULL;
+}
+
+static dynemb_status check_digit_dates(const edge_feed *feed, row_clock clock) {
+    if (clock != ROWS_TIMED || feed->form.has_numeric_times || feed->form.time_format[0] != '\0') {
         return DYNEMB_OK;
     }
-    return name_file(feed, fail(DYNEMB_BAD_DATA,
-                                "times such as %.0f seem to spell dates; give `time_format=%s` if "
-                                "they do, or `time_format=number` if they are plain numbers",
-                                first, format));
+    for (int32_t reading = 0; reading < DIGIT_READINGS; reading++) {
+        double example = 0;
+        const char *format = shared_format(feed, reading, &example);
+        if (format != NULL) {
+            return name_file(
+                feed, fail(DYNEMB_BAD_DATA,
+                           "times such as %.0f seem to spell dates; give `time_format=%s` "
+                           "if that is their form, or `time_format=number` if they are plain "
+                           "numbers",
+                           example, format));
+        }
+    }
+    return DYNEMB_OK;
 }
 
 /* ---- Two kinds of thing with the same ids ---------------------------------------------------- */

@@ -109,30 +109,46 @@ static int64_t guess_separator(const survey *layout) {
     return line;
 }
 
-/* Refuses rows that were split at spaces although each holds a mark such as '|'. Ids that have the
- * mark in them, as IPv6 addresses do, have it at both ends. */
-static dynemb_status check_spaces(table_reader *table) {
-    static const char *const marks[] = {"||", "|", "::"};
+static int32_t count_marks(table_cell text, const char *mark) {
+    int32_t count = 0;
+    const char *end = text.bytes + text.length;
+    for (const char *next = text.bytes;
+         (next = memmem(next, (size_t)(end - next), mark, strlen(mark))) != NULL; count++) {
+        next += strlen(mark);
+    }
+    return count;
+}
+
+/* Whether nearly every row holds `mark` as often as the first does. Ids that have it in them, as
+ * IPv6 addresses do, have it at both ends. */
+static bool seems_separator(table_reader *table, const char *mark) {
     const table_row *row = &table->ahead;
+    text_cursor cursor = table->input.cursor;
+    int32_t rows = 0;
+    int32_t in_first = 0;
+    int32_t alike = 0;
+    int32_t at_both_ends = 0;
+    for (; rows < SAMPLE_ROWS && table_preview(table, &cursor); rows++) {
+        int32_t count = count_marks(row->raw, mark);
+        in_first = in_first == 0 ? count : in_first;
+        alike += count > 0 && count == in_first;
+        at_both_ends +=
+            count_marks(row_cell(row, 0), mark) > 0 && count_marks(row_cell(row, 1), mark) > 0;
+    }
+    return 10 * alike >= 9 * rows && at_both_ends < alike;
+}
+
+/* Refuses rows that were split at a space or a comma within their cells. */
+static dynemb_status check_guess(table_reader *table) {
+    static const char *const marks[] = {"||", "|", "::"};
     for (int32_t i = 0; i < COUNT_OF(marks); i++) {
         text_cursor cursor = table->input.cursor;
-        int32_t rows = 0;
-        int32_t with_mark = 0;
-        int32_t at_both_ends = 0;
-        while (rows < SAMPLE_ROWS && table_preview(table, &cursor)) {
-            rows++;
-            with_mark +=
-                memmem(row->raw.bytes, (size_t)row->raw.length, marks[i], strlen(marks[i])) != NULL;
-            at_both_ends += strstr(row_cell(row, 0).bytes, marks[i]) != NULL &&
-                            strstr(row_cell(row, 1).bytes, marks[i]) != NULL;
-        }
-        if (rows > 0 && 10 * with_mark >= 9 * rows && at_both_ends < with_mark) {
-            cursor = table->input.cursor;
-            (void)table_preview(table, &cursor);
-            return fail_row(table, row, DYNEMB_BAD_DATA,
+        if (seems_separator(table, marks[i]) && table_preview(table, &cursor)) {
+            return fail_row(table, &table->ahead, DYNEMB_BAD_DATA,
                             "'%.*s' seems to have '%s' between its cells; give `separator=%s` (or "
-                            "`separator=space` if spaces do separate them)",
-                            ROW_TEXT(row), marks[i], marks[i]);
+                            "`separator=%s` if that is what separates them)",
+                            ROW_TEXT(&table->ahead), marks[i], marks[i],
+                            is_spaces(table->separator) ? "space" : table->separator);
         }
     }
     return DYNEMB_OK;
@@ -161,7 +177,9 @@ static dynemb_status choose_separator(const survey *layout, int64_t *named) {
         return DYNEMB_OK;
     }
     *named = guess_separator(layout);
-    return is_spaces(table->separator) ? check_spaces(table) : DYNEMB_OK;
+    bool is_doubtful = is_spaces(table->separator) ||
+                       (*named == 0 && layout->options != NULL && table->separator[0] == ',');
+    return is_doubtful ? check_guess(table) : DYNEMB_OK;
 }
 
 /* The first cell aside, which an index column leaves without a heading. */

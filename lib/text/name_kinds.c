@@ -19,9 +19,10 @@ static bool is_integer(const char *name, int64_t length) {
 }
 
 static bool is_placeholder(const char *text) {
-    static const char *const placeholders[] = {"null", "na",   "n/a",       "nan",    "none", "nil",
-                                               "\\n",  "<na>", "#n/a",      "(null)", "-",    "?",
-                                               ".",    "nat",  "undefined", "missing"};
+    static const char *const placeholders[] = {
+        "null", "na",       "n/a",   "nan",     "none",    "nil",    "\\n",       "<na>",
+        "#n/a", "(null)",   "-",     "?",       ".",       "nat",    "undefined", "missing",
+        "inf",  "infinity", "#ref!", "#value!", "#div/0!", "#name?", "#num!",     "#null!"};
     for (int32_t i = 0; i < COUNT_OF(placeholders); i++) {
         if (equal_ignoring_case(text, placeholders[i])) {
             return true;

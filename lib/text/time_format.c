@@ -164,3 +164,20 @@ const char *time_format_of_digits(double number) {
     }
     return is_date ? fields[count - 1].format : NULL;
 }
+
+const char *time_format_in_reading(double number, int32_t reading) {
+    static const char *const formats[DIGIT_READINGS] = {NULL, "%y%m%d", "%d%m%Y", "%m%d%Y"};
+    if (reading == 0) {
+        return time_format_of_digits(number);
+    }
+    if (!(number >= 1e5 && number < (reading == 1 ? 1e6 : 1e8)) || number != floor(number)) {
+        return NULL;
+    }
+    int64_t digits = (int64_t)number;
+    int64_t first = digits / 1000000;
+    int64_t second = digits / 10000 % 100;
+    int64_t day = reading == 1   ? 20000000 + digits
+                  : reading == 2 ? digits % 10000 * 10000 + second * 100 + first
+                                 : digits % 10000 * 10000 + first * 100 + second;
+    return day >= 10000000 && time_format_of_digits((double)day) != NULL ? formats[reading] : NULL;
+}

@@ -25,4 +25,9 @@ bool time_format_candidate(int32_t index, char format[TIME_TEXT_SIZE]);
 /* The format of the date that a number's digits spell, such as %Y%m%d for 20240131; else NULL. */
 const char *time_format_of_digits(double number);
 
+/* The same under each reading of digits: 0 for that one, and then rarer ones such as 240131 and
+ * 31012024, which plain numbers fit more often by chance. */
+enum { DIGIT_READINGS = 4 };
+const char *time_format_in_reading(double number, int32_t reading);
+
 #endif

@@ -19,6 +19,18 @@ void remark_on_skipped_rows(job *work) {
     }
 }
 
+static dynemb_status remark_on_lookalikes(job *work) {
+    int32_t count = 0;
+    const char *names[2];
+    dynemb_status status =
+        dynemb_nodes_lookalikes(dynemb_edges_nodes(work->edges), &count, &names[0], &names[1]);
+    if (status == DYNEMB_OK && count > 0) {
+        remark(work, "names that look alike are different nodes: '%.80s' and '%.80s' (%d in all)",
+               names[0], names[1], count);
+    }
+    return status;
+}
+
 dynemb_status read_edges(job *work, int32_t first) {
     dynemb_status status = work->model != NULL
                                ? dynemb_edges_create_for(work->model, work->options, &work->edges)
@@ -31,7 +43,7 @@ dynemb_status read_edges(job *work, int32_t first) {
         status = dynemb_edges_read_features(work->edges, work->flags.features.values[i]);
     }
     remark_on_skipped_rows(work);
-    return status;
+    return status == DYNEMB_OK ? remark_on_lookalikes(work) : status;
 }
 
 exit_status read_sequence(job *work) {

@@ -222,6 +222,24 @@ static dynemb_status evaluate(job *work) {
     return status;
 }
 
+/* Reads a table that needs every optional step, as the model would. */
+static dynemb_status read_odd_table(job *work) {
+    dynemb_edges *edges = NULL;
+    dynemb_sequence *sequence = NULL;
+    int32_t count = 0;
+    const char *names[2];
+    dynemb_status status = dynemb_edges_create_for(work->model, work->options, &edges);
+    status = status == DYNEMB_OK ? dynemb_edges_read(edges, "odd", work->options) : status;
+    status = status == DYNEMB_OK ? dynemb_edges_read_features(edges, "named") : status;
+    if (status == DYNEMB_OK) {
+        status = dynemb_nodes_lookalikes(edges->nodes, &count, &names[0], &names[1]);
+    }
+    status = status == DYNEMB_OK ? dynemb_sequence_create(edges, work->options, &sequence) : status;
+    dynemb_sequence_free(sequence);
+    dynemb_edges_free(edges);
+    return status;
+}
+
 static dynemb_status read_labels(job *work) {
     return dynemb_edges_read_labels(work->later, "labels");
 }
@@ -238,6 +256,9 @@ static const struct {
     {0, "epochs=auto directed=true", {PREPARE, fit, observe, ask, update_with_no_rows}},
     {0, "epochs=auto", {PREPARE, fit, update_within_period, ask}},
     {0, "", {PREPARE, load_format_1}},
+    {0,
+     "epochs=0 missing=skip encoding=latin1",
+     {create_edges, read_edges, read_features, cut, fit, read_odd_table}},
     {1, "task=next epochs=0 directed=true", {PREPARE, evaluate}},
     {2, "epochs=1", {PREPARE, fit}},
     {3, "epochs=1", {PREPARE, fit}},
@@ -269,6 +290,10 @@ static void write_inputs(void) {
     }
     ck_assert(gzclose(edges) == Z_OK && fclose(labels) == 0);
     save_bytes("features", "1 0.5 2\n2 1 3\n", 14);
+    static const char odd[] = "user,item,time\n1,2,1970-01-01T00:00Z\n3,NULL,1970-01-01\n"
+                              "4,5,1970-01-01T01:01+01\n";
+    save_bytes("odd", odd, strlen(odd));
+    save_bytes("named", "user,x,y\n1,2,3\n", 15);
     save_bytes("removed", "3\n", 2);
 }
 

@@ -34,6 +34,10 @@ static const doubt doubts[] = {
     {"src,dst,ts\na,b,202401310930\nb,c,202402012200\n", "", "time_format=%Y%m%d%H%M", CLOCKED},
     {"src,dst,ts\na,b,2024013100\nb,c,2024020100\n", "", "time_format=%Y%m%d%H", DATED},
     {"src,dst,ts\nb,c,202402\n", "", "time_format=%Y%m", "b>c@1706745600"},
+    {"src,dst,ts\na,b,240131\nb,c,240201\nb,c,240201\n", "", "time_format=%y%m%d",
+     DATED " b>c@1706745600"},
+    {"src,dst,ts\na,b,31012024\nb,c,01022024\nb,c,01022024\n", "", "time_format=%d%m%Y",
+     DATED " b>c@1706745600"},
     /* Dates in other forms */
     {"src,dst,date\na,b,1/31/24 9:30\nb,c,2/1/24 22:00\n", "", "time_format=%m/%d/%y %H:%M",
      CLOCKED},
@@ -62,6 +66,8 @@ static const doubt doubts[] = {
      "columns=time,time,source,target", CLOCKED},
     {"2024-01-31T09:30,1,2\n", "columns=source,target,time", "columns=time,source,target",
      "1>2@1706693400"},
+    {"31 Jan 2024 09:30 a b\n", "columns=time,source,target",
+     "columns=time,time,time,time,source,target", "a>b@1706693400"},
     /* Which column is which */
     {"20 7 8\n40 7 9\n60 8 9\n", "", "columns=time,source,target", "7>8@20 7>9@40 8>9@60"},
     {"1 2 9\n1 3 9\n2 3 20\n", "", "columns=source,target,time", "1>2@9 1>3@9 2>3@20"},
@@ -79,6 +85,7 @@ static const doubt doubts[] = {
      "1>2@1700000000*5"},
     {"a|b|2024-01-31 09:30\nb|c|2024-02-01 22:00\n", "", "separator=| columns=source,target,time",
      CLOCKED},
+    {"Lee, Ann|Bo\nLi, Cy|Bo\n", "", "separator=|", "Lee, Ann>Bo Li, Cy>Bo"},
     {"Ann Lee|Bo\nBo|Cy Li\n", "", "separator=|", "Ann Lee>Bo Bo>Cy Li"},
 };
 

@@ -16,13 +16,14 @@ void dynemb_trainer_free(dynemb_trainer *trainer) {
     }
 }
 
-static dynemb_status check_options(const dynemb_sequence *sequence, const dynemb_options *options) {
+static dynemb_status check_options(const dynemb_sequence *sequence, const dynemb_options *options,
+                                   bool has_trainer) {
     if (!sequence_agrees_on_direction(sequence, options)) {
         return fail(DYNEMB_BAD_OPTION, "the sequence was cut with another value of `directed`; "
                                        "give it to dynemb_sequence_create too");
     }
     dynemb_status status = gaps_allowed(&sequence->time, options->max_gap, &(double){0});
-    return status == DYNEMB_OK ? footprint_check_fit(sequence, options) : status;
+    return status == DYNEMB_OK ? footprint_check_fit(sequence, options, has_trainer) : status;
 }
 
 static dynemb_status create_trainer(const dynemb_sequence *sequence, const dynemb_options *options,
@@ -38,7 +39,7 @@ static dynemb_status create_trainer(const dynemb_sequence *sequence, const dynem
     options_resolve(&made->options, options);
     made->workers = team_size_for(made->options.threads);
     made->sequence = sequence;
-    dynemb_status status = check_options(sequence, &made->options);
+    dynemb_status status = check_options(sequence, &made->options, copies);
     if (status == DYNEMB_OK && copies) {
         status = sequence_slice(sequence, 0, sequence->count, &made->copy);
         made->sequence = made->copy;

@@ -67,7 +67,9 @@ static dynemb_status take_fully(dynemb_model *model, intake *job, thread_team *t
         status = intake_build(job, next, &step.first_changed);
     }
     if (status == DYNEMB_OK) {
-        status = footprint_check_update(model, next, job->options->memory_limit);
+        step.sequence = next;
+        step.rows = intake_rows(job);
+        status = footprint_check_update(model, &step, job->options->memory_limit);
     }
     if (status == DYNEMB_OK && model->embedding != NULL) {
         status = trainer_for_update(next, model->embedding, step.first_changed,
@@ -77,8 +79,6 @@ static dynemb_status take_fully(dynemb_model *model, intake *job, thread_team *t
         status = trainer_run(step.trainer, team, progress);
     }
     if (status == DYNEMB_OK) {
-        step.sequence = next;
-        step.rows = intake_rows(job);
         status = model_learn(model, step, team, (progress_sink){0});
     }
     if (status == DYNEMB_OK && notice != NULL) {

@@ -23,7 +23,8 @@ LIBDIR ?= $(PREFIX)/lib
 VERSION := $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' lib/base/version.c)
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 SONAME := libdynemb.so.$(MAJOR)
-PACKAGES := gcc libc6-dev pkg-config libopenblas-dev liblapacke-dev zlib1g-dev libjansson-dev check
+PACKAGES := gcc libc6-dev pkg-config libopenblas-dev liblapacke-dev zlib1g-dev libjansson-dev check \
+            time
 
 # Deferred, so that `make setup test` asks pkg-config only after it is installed.
 DEPENDENCIES := zlib jansson

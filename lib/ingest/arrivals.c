@@ -49,9 +49,7 @@ static dynemb_status take_times(arrivals *coming, const dynemb_sequence *sequenc
     for (int64_t i = 0; i < coming->rows.count && status == DYNEMB_OK; i++) {
         edge_row row = coming->rows.rows[i] = timed_row(line, given, i);
         status = check_row(line, row);
-        if (status == DYNEMB_OK && row.time - line->newest > longest) {
-            status = gaps_refuse(line, line->newest, row.time, longest);
-        }
+        status = status == DYNEMB_OK ? gaps_check_time(line, row.time, longest) : status;
         if (status != DYNEMB_OK) {
             return fail_at(status, i);
         }

@@ -43,44 +43,51 @@ static double rounded(double length) {
     return length < 10 ? length : round(length);
 }
 
-dynemb_status gaps_refuse(const timeline *line, double from, double to, double longest) {
+static dynemb_status refuse_jump(const timeline *line, double from, double to, double longest) {
     char before[DATE_TEXT_SIZE];
     char after[DATE_TEXT_SIZE];
     char jump[NUMBER_TEXT_SIZE];
     char allowed[NUMBER_TEXT_SIZE];
     bool in_days = is_on_calendar(line);
     double unit = in_days ? ticks_per_day(line) : 1;
-    number_format_double(jump, rounded((to - from) / unit));
+    number_format_double(jump, rounded(fabs(to - from) / unit));
     number_format_double(allowed, rounded(longest / unit));
-    return fail(DYNEMB_BAD_DATA,
-                "time jumps from %s to %s, by %s%s, and `max_gap` allows %s; %s or, if the gap is "
-                "real, pass `max_gap=none`",
-                timeline_format(line, before, from), timeline_format(line, after, to), jump,
-                in_days ? " days" : "", allowed,
-                plausibility_likely_cause(line, from, to, "correct the later time"));
+    return fail(
+        DYNEMB_BAD_DATA,
+        "time jumps from %s to %s, by %s%s, and `max_gap` allows %s; %s or, if the gap is "
+        "real, pass `max_gap=none`",
+        timeline_format(line, before, from), timeline_format(line, after, to), jump,
+        in_days ? " days" : "", allowed,
+        plausibility_likely_cause(line, fmin(from, to), fmax(from, to), "correct that time"));
 }
 
-/* The rows from `begin` on, of which the first follows the time `newest`. */
-static dynemb_status check_jumps(const timeline *line, const char *max_gap, row_list list,
-                                 int64_t begin) {
+dynemb_status gaps_check_time(const timeline *line, double ticks, double longest) {
+    return ticks - line->newest > longest ? refuse_jump(line, line->newest, ticks, longest)
+           : fmin(line->oldest, line->origin) - ticks > longest
+               ? refuse_jump(line, line->oldest, ticks, longest)
+               : DYNEMB_OK;
+}
+
+/* Follows the sorted rows from where `line` stands. */
+static dynemb_status check_jumps(timeline line, const char *max_gap, row_list list) {
     double longest = 0;
-    double newest = line->newest;
-    dynemb_status status = gaps_allowed(line, max_gap, &longest);
-    for (int64_t i = begin; i < list.count && status == DYNEMB_OK; i++) {
-        double time = list.rows[i].time;
-        if (time - newest > longest) {
-            status = gaps_refuse(line, newest, time, longest);
-        }
-        newest = fmax(newest, time);
+    dynemb_status status = gaps_allowed(&line, max_gap, &longest);
+    for (int64_t i = 0; i < list.count && status == DYNEMB_OK; i++) {
+        status = gaps_check_time(&line, list.rows[i].time, longest);
+        line.newest = fmax(line.newest, list.rows[i].time);
     }
     return status;
 }
 
 dynemb_status gaps_check_update(const intake *job) {
+    timeline line = job->past->time;
+    row_list list = intake_rows(job);
+    if (job->options->late != LATE_MERGE) { /* rows before period 0 are then refused or dropped */
+        list = row_list_part(list, rows_before(list, &line, 0), list.count);
+    }
     edge_row first_file = {.time = job->batch.oldest}; /* files follow it with no gap */
     bool is_untimed = job->batch.edges->clock == ROWS_UNTIMED;
-    return check_jumps(&job->past->time, job->max_gap,
-                       is_untimed ? (row_list){&first_file, 1} : intake_rows(job), 0);
+    return check_jumps(line, job->max_gap, is_untimed ? (row_list){&first_file, 1} : list);
 }
 
 dynemb_status gaps_check_fit(const intake *job) {
@@ -104,7 +111,8 @@ dynemb_status gaps_check_fit(const intake *job) {
     }
     if (status == DYNEMB_OK && list.count >= FEWEST_BEFORE_STRAYS + MOST_STRAYS) {
         line.newest = list.rows[list.count - MOST_STRAYS - 1].time;
-        status = check_jumps(&line, job->max_gap, list, list.count - MOST_STRAYS);
+        status = check_jumps(line, job->max_gap,
+                             row_list_part(list, list.count - MOST_STRAYS, list.count));
     }
     return status;
 }

@@ -8,8 +8,8 @@
 /* The longest jump, in ticks, that this value of the option `max_gap` lets `line` make. */
 dynemb_status gaps_allowed(const timeline *line, const char *max_gap, double *longest);
 
-/* The error for a jump from the time `from` to `to`, where `longest` is allowed. */
-dynemb_status gaps_refuse(const timeline *line, double from, double to, double longest);
+/* Refuses a time that is more than `longest` after those that `line` has read, or before them. */
+dynemb_status gaps_check_time(const timeline *line, double ticks, double longest);
 
 /* For rows that are sorted by time. An update may make no jump that is too long. A fit's history
  * may have real ones, so it is refused only for a few stray rows after one, or if most of its

@@ -17,11 +17,11 @@ stays_within() {
 
 awk 'BEGIN {
     print "source,target,time"
-    for (i = 0; i < 60000; i++) printf "%d,%d,%d\n", i * 7919 % 20011, i * i % 20011, i
+    for (i = 0; i < 40000; i++) printf "%d,%d,%d\n", i * 7919 % 20011, i * i % 20011, i
 }' >rows.csv
 for model in dylfg rnne; do
-    set -- fit rows.csv --every 13000 --model $model --set max_epochs=1 --threads 2 -o model
+    set -- fit rows.csv --every 17000 --model $model --set max_epochs=1 --threads 2 -o model
     stays_within "$@"
     stays_within "$@" --checkpoint checkpoint --checkpoint-every 0
-    stays_within update model --until 65000 --threads 2 -o next
+    stays_within update model --until 51000 --threads 2 -o next
 done

@@ -82,6 +82,7 @@ static const struct {
 
     {OPEN, "c d @13000", "", DYNEMB_BAD_DATA, "jumps from 13 to 13000"},
     {OPEN, "c d @1e308", "max_gap=none", DYNEMB_OVER_LIMIT, "snapshots are more"},
+    {DAYS, "c d @1924-01-10", "late=merge", DYNEMB_BAD_DATA, "to 1924-01-10"},
     {OPEN, "c d @44", "max_gap=30", DYNEMB_BAD_DATA, "`max_gap` allows 30"},
     {OPEN, "c d @14", "max_gap=soon", DYNEMB_BAD_OPTION, "auto, none, or a length"},
     {DAYS, "a c @2024-01-10; c d @2025-01-10", "", DYNEMB_BAD_DATA, "by 366 days"},

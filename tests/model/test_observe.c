@@ -128,6 +128,7 @@ START_TEST(a_refused_batch_leaves_nothing) {
     assert_fails(
         dynemb_model_observe_names(model, NULL, 2, sources, targets, (double[]){50, 5000}, NULL),
         DYNEMB_BAD_DATA, "`max_gap=none`");
+    assert_fails(observe_one(model, "member-0", "member-1", -5000), DYNEMB_BAD_DATA, "jumps");
     assert_fails(dynemb_model_observe_names(model, NULL, 2, sources, targets, NULL, NULL),
                  DYNEMB_BAD_DATA, "no times");
     assert_fails(

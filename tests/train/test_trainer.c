@@ -133,22 +133,25 @@ END_TEST
 
 START_TEST(a_fit_past_the_memory_limit_is_refused_with_options_that_fit) {
     dynemb_sequence *sequence = network_power_law(5000, 20000, 4, 1);
-    dynemb_options *options = options_from("memory_limit=30");
-    dynemb_trainer *trainer = NULL;
-    assert_fails(dynemb_trainer_create(sequence, options, &trainer), DYNEMB_OVER_LIMIT, "dims=");
-    char advice[128] = "memory_limit=30 ";
+    int64_t bytes = 0;
+    assert_ok(dynemb_fit_memory(sequence, NULL, &bytes));
+    int64_t limit = (bytes >> 20) - 2;
+    char advice[128];
+    (void)snprintf(advice, sizeof advice, "memory_limit=%d ", (int)limit);
+    dynemb_options *options = options_from(advice);
+    dynemb_model *model = NULL;
+    assert_fails(dynemb_fit(sequence, options, NULL, NULL, &model), DYNEMB_OVER_LIMIT, "dims=");
     const char *begin = strstr(dynemb_last_error(), "dims=");
     strncat(advice, begin, (size_t)(strstr(begin, " would") - begin));
     for (char *mark = strchr(advice, '`'); mark != NULL; mark = strchr(mark, '`')) {
         *mark = ' ';
     }
     dynemb_options *advised = options_from(advice);
-    int64_t bytes = 0;
     assert_ok(dynemb_fit_memory(sequence, advised, &bytes));
-    ck_assert_int_le(bytes, 30 << 20);
+    ck_assert_int_le(bytes, limit << 20);
 
     assert_ok(dynemb_options_set(options, "memory_limit", "1"));
-    assert_fails(dynemb_trainer_create(sequence, options, &trainer), DYNEMB_OVER_LIMIT, "`start`");
+    assert_fails(dynemb_fit(sequence, options, NULL, NULL, &model), DYNEMB_OVER_LIMIT, "`start`");
     dynemb_options_free(advised);
     dynemb_options_free(options);
     dynemb_sequence_free(sequence);

@@ -104,9 +104,8 @@ void input_form_restore(input_form *form, archive *store) {
     for (int32_t i = 0; i < COUNT_OF(texts); i++) {
         int64_t size = ANY_ROWS;
         const char *text = archive_get(store, texts[i].name, TENSOR_U8, &size, 1);
-        if (archive_require(store,
-                            text != NULL && size > 0 && size <= OPTION_TEXT_SIZE && !text[size - 1],
-                            texts[i].name)) {
+        bool is_valid = text != NULL && size > 0 && size <= OPTION_TEXT_SIZE && !text[size - 1];
+        if (archive_require(store, is_valid, texts[i].name) && is_valid) {
             memcpy((char *)form + texts[i].offset, text, (size_t)size);
         }
     }

@@ -127,7 +127,7 @@ static dynemb_status check_floats(const edge_feed *feed, int32_t side) {
                        feed->edges->follows_model ? "there " : ""));
     }
     const name_sighting *first = &feed->floats[side];
-    error_message("the %s '%s' is written as a float, but other ids are integers; give "
+    error_message("the %s '%s' is a whole number, but not written as the other ids are; give "
                   "`ids=integers` to read it as one, or `ids=text` if it is a node of its own",
                   edge_role_name((column_role)first->end), first->text);
     return edge_feed_locate(feed, DYNEMB_BAD_DATA, first->place);

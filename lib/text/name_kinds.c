@@ -31,6 +31,20 @@ static bool is_placeholder(const char *text) {
     return false;
 }
 
+/* The digits that East Asian keyboards type, U+FF10 to U+FF19. */
+static bool read_wide_digits(const char *text, int64_t *number) {
+    for (*number = 0; take_word(&text, "\xef\xbc"); text++) {
+        if ((uint8_t)*text < 0x90 || (uint8_t)*text > 0x99) {
+            return false;
+        }
+        *number = 10 * *number + ((uint8_t)*text - 0x90);
+        if (text[1] == '\0') {
+            return true;
+        }
+    }
+    return false;
+}
+
 int32_t name_kind(const char *name, int64_t length, int64_t *number) {
     if (is_integer(name, length)) {
         return NAME_INTEGER;
@@ -47,5 +61,7 @@ int32_t name_kind(const char *name, int64_t length, int64_t *number) {
         *number = (int64_t)value;
         return NAME_FLOAT;
     }
-    return is_placeholder(text) ? NAME_PLACEHOLDER : NAME_WORD;
+    return read_wide_digits(text, number) ? NAME_FLOAT
+           : is_placeholder(text)         ? NAME_PLACEHOLDER
+                                          : NAME_WORD;
 }

@@ -9,7 +9,7 @@
 /* Bits, so that they can make a set. */
 enum {
     NAME_INTEGER = 1,     /* 29, -3, 007 or 0x1f */
-    NAME_FLOAT = 2,       /* a whole number as a float is printed: 29.0 or 1e+05 */
+    NAME_FLOAT = 2,       /* a whole number spelled otherwise: 29.0, 1e+05, or in wide digits */
     NAME_PLACEHOLDER = 4, /* NULL, NA, \N, #REF! and the like */
     NAME_WORD = 8,        /* anything else */
     ALL_NAME_KINDS = 15

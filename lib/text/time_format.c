@@ -43,8 +43,9 @@ static bool take_own_field(char *format, char *field, char *text, double *fracti
     *field = '%';
     size_t length = 0;
     if (value != NULL && field[1] == 'f') {
-        for (double scale = 0.1; is_digit(value[length]); scale /= 10) {
-            *fraction += scale * (value[length++] - '0');
+        length = strspn(value, "0123456789");
+        for (size_t i = length; i > 0; i--) {
+            *fraction = (*fraction + (value[i - 1] - '0')) / 10;
         }
     } else if (value != NULL && field[1] == 'Z') {
         for (; is_letter(value[length]) && length < ZONE_NAME_SIZE - 1; length++) {

@@ -77,7 +77,7 @@ static const struct {
     {"src;dst;w\na;b;0,5\n", "", "src;dst;w\nb;c;1.234\n", "", "b>c*1234"},
     {"src;dst;w\na;b;0,5\n", "", "src;dst;w\nb;c;1.5\n", "", "b>c*1.5"},
     {"a,b\n", "missing=skip", "src,dst\nb,\nb,c\n", "", "b>c"},
-    {INTEGERS, "src,dst\n1.0,2.0\n", "", "!the source '1.0' is written as a float"},
+    {INTEGERS, "src,dst\n1.0,2.0\n", "", "!the source '1.0' is a whole number, but"},
     {INTEGERS, "src,dst\n1.0,2.0\n", "ids=integers", "1>2"},
     {INTEGERS, "src,dst\nNULL,NULL\n", "", "!`missing=skip`"},
     {"src,dst\n1.0,2.0\n", "", "src,dst\n1,2\n", "", "!earlier ones were floats"},

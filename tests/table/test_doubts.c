@@ -29,6 +29,7 @@ static const doubt doubts[] = {
     {"src,dst\n0xa1,0xb2\n0xa1,nan\n", "", "missing=skip", "0xa1>0xb2"},
     {"src,dst\nann,1\nNA,n/a\nNA,2\n", "bipartite=true", "missing=skip", "ann>1 NA>2"},
     {"src,dst\n1,2.0\n2,\n1e+05,-3.0\n", "", "missing=skip ids=integers", "1>2 100000>-3"},
+    {"src,dst\n1,\xef\xbc\x92\xef\xbc\x99\n", "", "ids=integers", "1>29"},
     /* Digits that are dates */
     {"src,dst,date\na,b,20240131\nb,c,20240201\n", "", "time_format=%Y%m%d", DATED},
     {"src,dst,ts\na,b,202401310930\nb,c,202402012200\n", "", "time_format=%Y%m%d%H%M", CLOCKED},

@@ -1,4 +1,4 @@
-"""Draws the README's picture from generated payments: python examples/picture.py docs/picture.png"""
+"""Draws the README's picture from generated data: python examples/picture.py docs/picture.png"""
 
 import sys
 
@@ -18,7 +18,7 @@ time = np.datetime64("2024-01-01") + np.append(day, [95] * 40)
 payments = pd.DataFrame({"source": payer, "target": payee, "time": time})
 payments[["source", "target"]] = "account " + payments[["source", "target"]].astype(str)
 
-model = dynemb.Forecaster(every="1w", until="2024-04-08", directed=True).fit(payments)
+model = dynemb.Forecaster(every="1w", until="2024-04-08").fit(payments)
 figure, (left, right) = pyplot.subplots(
     1, 2, figsize=(12, 4), width_ratios=(1, 2.6), layout="constrained"
 )

@@ -491,6 +491,8 @@ dynemb_status dynemb_model_story(const dynemb_model *model, int32_t node, int32_
 
 /* Where a snapshot starts. `is_date` receives 1 if that is in seconds since 1970 UTC, and 0 if it
  * is in the rows' own numbers. */
+dynemb_status dynemb_sequence_snapshot_start(const dynemb_sequence *sequence, int64_t number,
+                                             double *start, int32_t *is_date);
 dynemb_status dynemb_model_snapshot_start(const dynemb_model *model, int64_t number, double *start,
                                           int32_t *is_date);
 

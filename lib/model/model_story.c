@@ -1,4 +1,4 @@
-/* One node's recent past, period by period. */
+/* One node's recent past, period by period, and when those periods were. */
 #include "drift/drift.h"
 #include "model/model.h"
 
@@ -6,6 +6,9 @@
 
 /* A pair's trace marks this many periods, up to that of its newest event. */
 enum { MARKED_PERIODS = 32 };
+
+/* Seconds from 1970, either way, within which every calendar library has dates. */
+static const double FURTHEST_DATE = 6e10;
 
 static bool linked_in(const trace *events, int64_t period) {
     int64_t age = (int64_t)floor(events->last) - period;
@@ -80,18 +83,27 @@ dynemb_status dynemb_model_story(const dynemb_model *model, int32_t node, int32_
     return DYNEMB_OK;
 }
 
-dynemb_status dynemb_model_snapshot_start(const dynemb_model *model, int64_t number, double *start,
-                                          int32_t *is_date) {
-    if (model == NULL || start == NULL || is_date == NULL) {
-        return fail_null("model, start and is_date");
+dynemb_status dynemb_sequence_snapshot_start(const dynemb_sequence *sequence, int64_t number,
+                                             double *start, int32_t *is_date) {
+    if (sequence == NULL || start == NULL || is_date == NULL) {
+        return fail_null("the handle, start and is_date");
     }
-    const timeline *line = &model->sequence->time;
+    const timeline *line = &sequence->time;
     if (number < 0 || number > line->periods) {
         return fail(DYNEMB_BAD_ARGUMENT, "there is no snapshot %lld: the next is number %lld",
                     (long long)number, (long long)line->periods);
     }
-    *is_date =
+    double ticks = timeline_boundary(line, number);
+    double seconds = ticks / timeline_ticks_per_second(line);
+    bool has_unit =
         line->clock == ROWS_DATED || (line->clock == ROWS_TIMED && line->length.unit != NO_UNIT);
-    *start = timeline_boundary(line, number) / (*is_date ? timeline_ticks_per_second(line) : 1);
+    *is_date = has_unit && fabs(seconds) < FURTHEST_DATE;
+    *start = *is_date ? seconds : ticks;
     return DYNEMB_OK;
+}
+
+dynemb_status dynemb_model_snapshot_start(const dynemb_model *model, int64_t number, double *start,
+                                          int32_t *is_date) {
+    return dynemb_sequence_snapshot_start(model != NULL ? model->sequence : NULL, number, start,
+                                          is_date);
 }

@@ -155,15 +155,23 @@ function similar(model::Model, name; top = 10, side = nothing)
     end
 end
 
-"How much each node changed in the newest closed snapshot: `(; node, snapshot, score, flagged)`."
+drift_word(code) = unsafe_string(@ccall lib.dynemb_drift_word(code::Int32)::Cstring)
+
+"""
+How much each node changed in the newest closed snapshot, and how:
+`(; node, snapshot, score, flagged, reason, measure, expected, seen, role)`.
+"""
 function drift(model::Model; options...)
     querying(model) do handle
-        rows, number = all_rows(handle), Ref{Int64}()
-        score, flags = Vector{Float64}(undef, length(rows)), Base.similar(rows)
-        @checked dynemb_model_drift(
+        rows, number, threshold = all_rows(handle), Ref{Int64}(), Ref{Float64}()
+        score, expected, seen = (Vector{Float64}(undef, length(rows)) for _ in 1:3)
+        reasons, measures, roles = (Vector{Int32}(undef, length(rows)) for _ in 1:3)
+        @checked dynemb_model_explain_drift(
             handle::Opaque, make_options(options)::Opaque, score::Ptr{Float64},
-            flags::Ptr{Int32}, length(rows)::Int64, number::Ref{Int64})
-        snapshot = fill(number[], length(rows))
-        (; node = node_names(handle, rows), snapshot, score, flagged = flags .!= 0)
+            reasons::Ptr{Int32}, measures::Ptr{Int32}, expected::Ptr{Float64}, seen::Ptr{Float64},
+            roles::Ptr{Int32}, length(rows)::Int64, number::Ref{Int64}, threshold::Ref{Float64})
+        (; node = node_names(handle, rows), snapshot = fill(number[], length(rows)), score,
+            flagged = reasons .!= 0, reason = drift_word.(reasons), measure = drift_word.(measures),
+            expected, seen, role = drift_word.(roles))
     end
 end

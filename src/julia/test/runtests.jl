@@ -108,7 +108,9 @@ end
         Dynemb.save(path, Dynemb.fit(messages; model = :none, every = "1w", until = "2024-02-05"))
         model = Dynemb.load(path)
         @test Dynemb.update!(model, last_week; until = Date(2024, 2, 12)).taken == 210
-        @test !any(Dynemb.drift(model).flagged)
+        report = Dynemb.drift(model)
+        @test !any(report.flagged) && all(isempty, report.reason) && all(isempty, report.role)
+        @test !any(isempty, report.measure) && any(>(0), report.expected)
         near, far = Dynemb.score(model, "a1", ["a2", "b2"])
         @test far < 0.5 < near
         @test "a2" ∉ Dynemb.predict(Dynemb.remove!(model, "a2"), "a1"; top = 99).target

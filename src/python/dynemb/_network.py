@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ._columns import strings_from
+from ._drift import snapshot_start
 from ._edges import read_labels, read_sequence
 from ._library import Array, Handle, c, description
 from ._nodes import Nodes, frame_of
@@ -79,4 +80,11 @@ def evaluate(
     keys = {"snapshot": snapshots, "method": strings_from(methods), "": strings_from(measures)}
     rows = pd.DataFrame({**keys, "value": values})[snapshots != MEAN]
     table: pd.DataFrame = rows.pivot_table("value", ["snapshot", "method"], "", sort=False)
-    return table.rename_axis(columns=None)
+    starts = {
+        t: snapshot_start(c.dynemb_sequence_snapshot_start, sequence, t)
+        for t in table.index.unique("snapshot").tolist()
+    }
+    table = table.rename_axis(columns=None)
+    # As text, since pandas saves `attrs` as JSON.
+    table.attrs["dates"] = {t: str(at) for t, at in starts.items() if not isinstance(at, float)}
+    return table

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ._columns import to_names
+from ._drift import drift_table, story_table
 from ._edges import Edges, pair_rows
 from ._errors import DataError, OptionError
 from ._estimator import Estimator
@@ -228,15 +229,23 @@ class Queries(Estimator):
             return known.table(rows[: found.value]).assign(similarity=similarities[: found.value])
 
     def drift(self, **options: Any) -> pd.DataFrame:
-        """Who changed in the newest closed snapshot, most first: node, snapshot, score, flagged."""
+        """Who changed in the newest closed snapshot, most first, and how.
+
+        The columns are node, snapshot, score and flagged; the flag's reason; the measure that gave
+        the score, with what was expected and seen; the role, if the model is directed; and the
+        snapshot's start. `attrs["threshold"]` is the score above which a node is flagged.
+        """
         settings = self._call_options(options)
-        snapshot = c_int64()
         with self._state.query() as (model, known):
-            scores = np.empty(known.count)
-            flagged, order = np.empty((2, scores.size), np.int32)
-            c.dynemb_model_drift(model, settings, scores, flagged, scores.size, byref(snapshot))
-            c.dynemb_rank(scores.size, scores, order)
-            table = known.table(order)
-        return table.assign(
-            snapshot=snapshot.value, score=scores[order], flagged=flagged[order] > 0
-        )
+            return drift_table(model, known, settings)
+
+    def story(self, node: Any, *, side: Side | None = None) -> pd.DataFrame:
+        """What a node did in each of the last 30 closed snapshots.
+
+        The columns are node, snapshot, start, role, partners, new_partners and weight, which is NaN
+        where the model no longer keeps the snapshot.
+        """
+        directed = self.describe()["directed"]
+        with self._state.query() as (model, known):
+            row = int(find_listed(model, None, [node], side_number(side)).rows[0])
+            return story_table(model, known, row, directed)

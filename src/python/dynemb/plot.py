@@ -6,7 +6,7 @@ several panels.
 
 from collections.abc import Iterable
 from itertools import cycle, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
@@ -38,7 +38,9 @@ def _panels(ax: "Axes | None", count: int, height: float) -> "list[Axes]":
         panels = [ax]
     else:
         ax.set_axis_off()
-        panels = [ax.inset_axes((0, 1 - (row + 0.85) / count, 1, 0.85 / count)) for row in range(count)]
+        panels = [
+            ax.inset_axes((0, 1 - (row + 0.85) / count, 1, 0.85 / count)) for row in range(count)
+        ]
     for above, below in pairwise(panels):
         below.sharex(above)
         above.tick_params(labelbottom=False)
@@ -116,9 +118,9 @@ def node_map(
     centre = newest.mean(axis=0)
     centred = newest - centre
     plane = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
-    size = float(np.clip(5000 / len(newest), 1, 20))
+    size = float(np.clip(20000 / len(newest), 1, 20))
     crowds = vectors.groupby(level="side") if "side" in vectors.index.names else [("", vectors)]
-    for (crowd, rows), colour, marker in zip(crowds, ("0.7", "tan"), "o^", strict=False):
+    for (crowd, rows), colour, marker in zip(crowds, ("0.65", "burlywood"), "o^", strict=False):
         x, y = ((_directions(rows) - centre) @ plane).T
         label = f"{crowd}s" if crowd else None
         ax.scatter(x, y, size, colour, marker=marker, linewidths=0, rasterized=True, label=label)
@@ -133,12 +135,14 @@ def node_map(
         for step, strength in enumerate(np.linspace(0.25, 1, len(x))[1:]):
             ax.plot(x[step : step + 2], y[step : step + 2], color=now.get_color(), alpha=strength)
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(
+        legend = ax.legend(
             frameon=False,
             title="dot: now\nfainter: earlier" if len(followed) else None,
             loc="upper left",
             bbox_to_anchor=(1, 1),
         )
+        for mark in legend.legend_handles[: 2 * (len(crowds) > 1)]:
+            cast("Any", mark).set_sizes([30])
     ax.set(xticks=[], yticks=[])
     return ax
 
@@ -183,7 +187,7 @@ def drift(reports: Reports, top: int = 5, *, ax: "Axes | None" = None) -> "Axes"
     panels = _panels(ax, len(sides), 1.5 + 3 * len(sides))
     for panel, (side, rows) in zip(panels, sides, strict=True):
         rows.attrs = table.attrs
-        panel.set_title(f"Drift of the {side}s")
+        panel.set_title(f"Drift of the {side!s}s")
         _draw_scores(panel, rows, top)
     return _finish_timeline(panels, _times(table))
 
@@ -193,22 +197,27 @@ def _figure_text(value: float) -> str:
 
 
 def _draw_flags(ax: "Axes", rows: pd.DataFrame, flags: pd.DataFrame) -> None:
-    """A mark on each flagged snapshot's bar, and the evidence beside the highest few."""
+    """Marks each flagged snapshot, and writes the evidence for the highest two above the bars."""
     flags = rows.merge(flags[["snapshot", "score", "reason", "measure", "expected", "seen"]])
     flags = flags.sort_values("score", ascending=False)
     if len(flags):
-        ax.plot(_times(flags), flags["partners"], "v", color=_FLAG_COLOUR, clip_on=False, label="flagged")
-    for (_, flag), time in zip(flags[:2].iterrows(), _times(flags), strict=False):
+        ax.plot(
+            _times(flags),
+            flags["partners"],
+            "v",
+            color=_FLAG_COLOUR,
+            clip_on=False,
+            label="flagged",
+        )
+    for (_, flag), time, line in zip(flags.iterrows(), _times(flags), (0.9, 0.78), strict=False):
         early = flag["snapshot"] < rows["snapshot"].median()
         ax.annotate(
             f"{flag['reason']}: {flag['measure'].replace('_', ' ')} {_figure_text(flag['seen'])},"
             f" expected {_figure_text(flag['expected'])}",
-            (time, flag["partners"]),
-            (-6 if early else 6, 8),
-            textcoords="offset points",
+            (time, line),
+            xycoords=("data", "axes fraction"),
             ha="left" if early else "right",
             color=_FLAG_COLOUR,
-            bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1},
         )
 
 
@@ -232,7 +241,9 @@ def story(
         width = 0.8 * times.diff().min() if len(times) > 1 else 0.8
         panel.bar(times, rows["partners"] - new, width, color="0.7", label="known")
         panel.bar(times, new, width, rows["partners"] - new, color="tab:blue", label="new")
-        panel.set(ylabel=f"partners\n{role}".strip(), ylim=(0, 1.25 * max(rows["partners"].max(), 1)))
+        panel.set(
+            ylabel=f"partners\n{role}".strip(), ylim=(0, 1.45 * max(rows["partners"].max(), 1))
+        )
         panel.locator_params(axis="y", integer=True, nbins=4)
         _draw_flags(panel, rows, flags[flags["role"].fillna("") == role])
         weights.plot(times, rows["weight"], style, label=role)

@@ -36,7 +36,13 @@ def test_a_path_ends_on_the_map(model: dynemb.Model, ax: Axes) -> None:
 def test_drift_follows_the_highest(model: dynemb.Model, last_week: pd.DataFrame, ax: Axes) -> None:
     week = last_week.replace({"a5": "b5", "b5": "a5"})
     dynemb.plot.drift([model.drift(), model.update(week, until="2024-02-12").drift()], 2, ax=ax)
-    assert set(legend_once_drawn(ax)) == {"95% of nodes", "a5: replaced", "b5: replaced", "flagged", "threshold"}
+    assert set(legend_once_drawn(ax)) == {
+        "95% of nodes",
+        "a5: replaced",
+        "b5: replaced",
+        "flagged",
+        "threshold",
+    }
     assert [tick.get_text() for tick in ax.get_xticklabels()] == ["2024-01-29", "2024-02-05"]
     assert ax.lines[-1].get_ydata() == pytest.approx([np.log10(400)] * 2)
 
@@ -45,7 +51,10 @@ def test_drift_keeps_the_sides_apart(messages: pd.DataFrame, ax: Axes) -> None:
     numbered = messages.assign(time=messages.index // 210)
     model = dynemb.Forecaster(every=1, bipartite=True, threads=1).fit(numbered)
     top = dynemb.plot.drift(model.drift(), ax=ax)
-    assert [panel.get_title() for panel in ax.child_axes] == ["Drift of the sources", "Drift of the targets"]
+    assert [panel.get_title() for panel in ax.child_axes] == [
+        "Drift of the sources",
+        "Drift of the targets",
+    ]
     assert "threshold" in legend_once_drawn(top)
 
 
@@ -54,7 +63,13 @@ def test_a_story_shows_the_evidence(messages: pd.DataFrame, ax: Axes) -> None:
     rows = pd.concat([messages, spam.assign(time=pd.Timestamp("2024-02-06"))])
     model = dynemb.Forecaster(every="1w", until="2024-02-12", directed=True, threads=1).fit(rows)
     first = model.drift().iloc[0]
-    assert list(first[["node", "reason", "measure", "seen", "role"]]) == ["a1", "fan_out", "new_partners", 20, "sending"]
+    assert list(first[["node", "reason", "measure", "seen", "role"]]) == [
+        "a1",
+        "fan_out",
+        "new_partners",
+        20,
+        "sending",
+    ]
 
     sent = rows[rows["source"] == "a1"].groupby(pd.Grouper(key="time", freq="W"))["target"]
     told = model.story("a1").query("role == 'sending'")

@@ -103,8 +103,11 @@ extern "C" {
         -> i32;
     pub fn dynemb_model_similar(model: *const Model, node: i32, top: i32, nodes: *mut i32,
         similarities: *mut f64, found: *mut i32) -> i32;
-    pub fn dynemb_model_drift(model: *const Model, options: *const Options, scores: *mut f64,
-        flagged: *mut i32, capacity: i64, snapshot: *mut i64) -> i32;
+    pub fn dynemb_model_explain_drift(model: *const Model, options: *const Options,
+        scores: *mut f64, reasons: *mut i32, measures: *mut i32, expected: *mut f64,
+        seen: *mut f64, roles: *mut i32, capacity: i64, snapshot: *mut i64, threshold: *mut f64)
+        -> i32;
+    pub fn dynemb_drift_word(code: i32) -> Text;
     pub fn dynemb_model_save(model: *const Model, path: Text) -> i32;
     pub fn dynemb_model_load(path: Text, model: *mut *mut Model) -> i32;
     pub fn dynemb_model_to_bytes(model: *const Model, bytes: *mut u8, capacity: i64,

@@ -25,6 +25,24 @@ pub struct Drift {
     pub scores: Vec<f64>,
     /// By row.
     pub flagged: Vec<bool>,
+    /// By row: a flag's reason, such as `"fan_out"`, or else `""`.
+    pub reasons: Vec<&'static str>,
+    /// By row: what gave the score, such as `"new_partners"`; `""` if nothing did.
+    pub measures: Vec<&'static str>,
+    /// By row: the measure's expected value.
+    pub expected: Vec<f64>,
+    /// By row: the measure's actual value.
+    pub seen: Vec<f64>,
+    /// By row: `"sending"` or `"receiving"` in a directed model, or else `""`.
+    pub roles: Vec<&'static str>,
+    /// The score above which a node is flagged.
+    pub threshold: f64,
+}
+
+fn drift_words(codes: &[i32]) -> Vec<&'static str> {
+    // SAFETY: every code has a word, which is a constant.
+    let word = |&code| unsafe { std::ffi::CStr::from_ptr(ffi::dynemb_drift_word(code)) };
+    codes.iter().map(|code| word(code).to_str().unwrap_or_default()).collect()
 }
 
 /// What a forecast is for.
@@ -207,18 +225,35 @@ impl Model {
     /// Who changed in the newest closed snapshot.
     pub fn drift(&self, options: &Options) -> Result<Drift> {
         let size = self.nodes().count();
-        let (mut scores, mut flags, mut snapshot) = (vec![0.0; size], vec![0; size], 0);
+        let [mut scores, mut expected, mut seen] = [(); 3].map(|()| vec![0.0; size]);
+        let [mut reasons, mut measures, mut roles] = [(); 3].map(|()| vec![0; size]);
+        let (mut snapshot, mut threshold) = (0, 0.0);
         // SAFETY: the capacity is that of each buffer.
         check(unsafe {
-            ffi::dynemb_model_drift(
+            ffi::dynemb_model_explain_drift(
                 self.0.get(),
                 options.0.get(),
                 scores.as_mut_ptr(),
-                flags.as_mut_ptr(),
+                reasons.as_mut_ptr(),
+                measures.as_mut_ptr(),
+                expected.as_mut_ptr(),
+                seen.as_mut_ptr(),
+                roles.as_mut_ptr(),
                 count(&scores),
                 &mut snapshot,
+                &mut threshold,
             )
         })?;
-        Ok(Drift { snapshot, scores, flagged: flags.iter().map(|&flag| flag != 0).collect() })
+        Ok(Drift {
+            snapshot,
+            scores,
+            flagged: reasons.iter().map(|&reason| reason != 0).collect(),
+            reasons: drift_words(&reasons),
+            measures: drift_words(&measures),
+            expected,
+            seen,
+            roles: drift_words(&roles),
+            threshold,
+        })
     }
 }

@@ -117,7 +117,9 @@ fn a_model_with_no_encoder_does_all_but_vectors() -> Result<()> {
     Model::fit(&sequence()?, &options, quiet)?.save(scratch("plain"))?;
     let mut model = Model::load(scratch("plain"))?;
     assert_eq!(model.update(Some(&rings(5..6, |id| id)?), &options, quiet)?.taken, 120);
-    assert!(!model.drift(&options)?.flagged.contains(&true));
+    let drift = model.drift(&options)?;
+    assert!(!drift.flagged.contains(&true) && drift.reasons.concat().is_empty());
+    assert!(!drift.measures.contains(&"") && (drift.threshold - 2.602).abs() < 0.001);
     model.remove(&rows(&model, &[3]), &options)?;
     let scores = model.score(&rows(&model, &[1, 1]), &rows(&model, &[2, 102]), &options)?;
     assert!(scores[1] < 0.5 && 0.5 < scores[0]);

@@ -1,33 +1,30 @@
-/* Times one feature through the C API, and prints its seconds and the process's peak megabytes.
+/* Runs one feature through the C API, and prints its elapsed seconds and its CPU seconds.
  *
- *     feature NAME EDGES MODEL [OPTION=VALUE...]
+ *     feature NAME [OPTION=VALUE...]
  *
- * `fit` writes the file MODEL, and the features that need a model read it. What a feature needs is
- * not timed, but counts towards the peak. */
+ * It works on the files that features.py leaves in the current folder. What a feature needs is made
+ * ready before the clock starts. The process ends at once, so nothing is freed. */
 #include "base/integers.h"
-#include "base/parallel.h"
 #include "dynemb.h"
-#include "stopwatch.h"
 
-#include <cblas.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <time.h>
 
-enum { TOP = 10, QUERIES = 20, MOST_RUNS = 9, MEGABYTE = 1 << 20, NOTE_SIZE = 80 };
+enum { TOP = 10 };
 
-/* A feature that can be repeated gets the least time of the runs that fit in this many seconds. */
-static const double PATIENCE = 0.3;
-
-typedef struct {
-    const char *edge_path, *model_path;
+static struct {
     dynemb_options *options;
     dynemb_edges *edges;
     dynemb_sequence *sequence;
     dynemb_model *model;
-    int32_t nodes;
-    double start, seconds;
-    char note[NOTE_SIZE];
-} bench;
+    int32_t node_count;
+    int32_t *asked; /* the rows of the nodes to ask about */
+    int64_t asked_count;
+} run;
 
 static void check(dynemb_status status) {
     if (status != DYNEMB_OK) {
@@ -36,278 +33,233 @@ static void check(dynemb_status status) {
     }
 }
 
-/* The pages are touched, so that no timed call waits for them. */
 static void *buffer(int64_t count, size_t size) {
-    void *memory = malloc((size_t)count * size + 1);
+    void *memory = calloc((size_t)count + 1, size);
     if (memory == NULL) {
         abort();
     }
-    return memset(memory, 1, (size_t)count * size);
+    return memory;
 }
 
-static void start_clock(bench *run) {
-    run->start = seconds_now();
+/* ---- Features of a table ---- */
+
+static void read_past(void) {
+    check(dynemb_edges_create(run.options, &run.edges));
+    check(dynemb_edges_read(run.edges, "past.csv", run.options));
 }
 
-static void stop_clock(bench *run, dynemb_status status) {
-    run->seconds = seconds_now() - run->start;
-    check(status);
+static void cut(void) {
+    check(dynemb_sequence_create(run.edges, run.options, &run.sequence));
+    dynemb_edges_free(run.edges);
 }
 
-/* ---- Matrix products ---- */
-
-static atomic_int_fast64_t operations;
-
-/* The linker sends the library's calls of cblas_sgemm here: see bench.mk. */
-__typeof__(cblas_sgemm) counted_sgemm __asm__("__wrap_cblas_sgemm");
-__typeof__(cblas_sgemm) plain_sgemm __asm__("__real_cblas_sgemm");
-
-void counted_sgemm(CBLAS_ORDER order, CBLAS_TRANSPOSE a_form, CBLAS_TRANSPOSE b_form, blasint m,
-                   blasint n, blasint k, float alpha, const float *a, blasint a_stride,
-                   const float *b, blasint b_stride, float beta, float *c, blasint c_stride) {
-    atomic_fetch_add_explicit(&operations, 2 * (int64_t)m * n * k, memory_order_relaxed);
-    plain_sgemm(order, a_form, b_form, m, n, k, alpha, a, a_stride, b, b_stride, beta, c, c_stride);
+static void read_and_cut(void) {
+    read_past();
+    cut();
 }
 
-/* Operations a second in a large product on one thread, times the threads that we use. */
-static double sgemm_rate(const bench *run) {
-    enum { SIDE = 1024, SIZE = SIDE * SIDE };
-    const char *threads = NULL;
-    check(dynemb_options_get(run->options, "threads", &threads));
-    int32_t workers = team_size_for((int32_t)strtol(threads, NULL, 10));
-    float *factor = buffer(SIZE, sizeof *factor);
-    float *product = buffer(SIZE, sizeof *product);
-    for (int32_t i = 0; i < SIZE; i++) {
-        factor[i] = (float)(i % 7);
-    }
-    double least = 1e9;
-    for (int32_t i = 0; i < MOST_RUNS; i++) {
-        double start = seconds_now();
-        plain_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, SIDE, SIDE, SIDE, 1, factor, SIDE,
-                    factor, SIDE, 0, product, SIDE);
-        double seconds = seconds_now() - start;
-        least = seconds < least ? seconds : least;
-    }
-    free(factor);
-    free(product);
-    return 2.0 * SIZE * SIDE * workers / least;
-}
-
-/* ---- Features of a sequence ---- */
-
-static void read_edges(bench *run) {
-    check(dynemb_edges_create(run->options, &run->edges));
-    check(dynemb_edges_read(run->edges, run->edge_path, run->options));
-}
-
-static void time_read(bench *run) {
-    start_clock(run);
-    read_edges(run);
-    stop_clock(run, dynemb_sequence_create(run->edges, run->options, &run->sequence));
-    dynemb_edges_free(run->edges);
-}
-
-static void time_curvature(bench *run) {
-    int64_t count = dynemb_sequence_edge_count(run->sequence);
+static void curvature(void) {
+    read_and_cut();
+    int64_t count = dynemb_sequence_edge_count(run.sequence);
     double *values = buffer(count, sizeof *values);
-    start_clock(run);
-    stop_clock(run, dynemb_curvature(run->sequence, run->options, NULL, NULL, values, count));
-    free(values);
+    check(dynemb_curvature(run.sequence, run.options, NULL, NULL, values, count));
 }
 
-static void time_fit(bench *run) {
-    int64_t estimate = 0;
-    check(dynemb_fit_memory(run->sequence, run->options, &estimate));
-    start_clock(run);
-    stop_clock(run, dynemb_fit(run->sequence, run->options, NULL, NULL, &run->model));
-    check(dynemb_model_save(run->model, run->model_path));
-    (void)snprintf(run->note, NOTE_SIZE, "estimated %d MB", (int)(estimate / MEGABYTE));
+static void fit(void) {
+    read_and_cut();
+    check(dynemb_fit(run.sequence, run.options, NULL, NULL, &run.model));
 }
 
-/* The first epoch is left out, since it includes the preparation. */
-static void time_epoch(bench *run) {
-    dynemb_trainer *trainer = NULL;
-    check(dynemb_options_set(run->options, "epochs", "1000"));
-    check(dynemb_trainer_create(run->sequence, run->options, &trainer));
-    check(dynemb_trainer_step(trainer, NULL, NULL));
-    operations = 0;
-    int32_t epochs = 0;
-    for (start_clock(run); epochs < 2 || (epochs < MOST_RUNS && run->seconds < PATIENCE);
-         epochs++) {
-        stop_clock(run, dynemb_trainer_step(trainer, NULL, NULL));
-    }
-    dynemb_trainer_free(trainer);
-    double rate = (double)operations / run->seconds;
-    double limit = sgemm_rate(run);
-    run->seconds /= epochs;
-    (void)snprintf(run->note, NOTE_SIZE, "%.0f%% of sgemm's %.0f GFLOP/s", 100 * rate / limit,
-                   limit / 1e9);
+/* ---- Features that change a model ---- */
+
+static void load(void) {
+    check(dynemb_model_load("model", &run.model));
+    run.node_count = dynemb_nodes_count(dynemb_model_nodes(run.model));
 }
 
-static void time_evaluate(bench *run) {
-    dynemb_report *report = NULL;
-    start_clock(run);
-    stop_clock(run, dynemb_evaluate(run->sequence, NULL, run->options, NULL, NULL, &report));
-    dynemb_report_free(report);
+static void load_with_nodes(const char *path) {
+    load();
+    run.asked = buffer(run.node_count, sizeof *run.asked);
+    check(dynemb_nodes_read(dynemb_model_nodes(run.model), DYNEMB_SOURCE_SIDE, path, run.asked,
+                            run.node_count, &run.asked_count));
 }
 
-/* ---- Features of a model ---- */
-
-static void time_load(bench *run) {
-    start_clock(run);
-    stop_clock(run, dynemb_model_load(run->model_path, &run->model));
-    run->nodes = dynemb_nodes_count(dynemb_model_nodes(run->model));
+static void load_with_some_nodes(void) {
+    load_with_nodes("some.txt");
 }
 
-static void time_save(bench *run) {
-    start_clock(run);
-    stop_clock(run, dynemb_model_save(run->model, run->model_path));
+static void load_with_all_nodes(void) {
+    load_with_nodes("all.txt");
 }
 
-static void time_update(bench *run) {
-    read_edges(run);
-    start_clock(run);
-    stop_clock(run,
-               dynemb_model_update(run->model, run->edges, run->options, NULL, NULL, NULL, NULL));
+static void load_with_next_rows(void) {
+    load();
+    check(dynemb_edges_create_for(run.model, run.options, &run.edges));
+    check(dynemb_edges_read(run.edges, "next.csv", run.options));
 }
 
-static void time_embed(bench *run) {
-    int64_t size = (int64_t)run->nodes * dynemb_model_width(run->model);
-    float *vectors = buffer(size, sizeof *vectors);
-    start_clock(run);
-    stop_clock(run, dynemb_model_embed(run->model, vectors, size));
-    free(vectors);
+static void save(void) {
+    check(dynemb_model_save(run.model, "output"));
 }
 
-/* Scores each row of EDGES, so that a hub is asked about as often as it occurs. */
-static void time_score(bench *run) {
-    read_edges(run);
-    int64_t count = dynemb_edges_count(run->edges);
-    int32_t named = dynemb_nodes_count(dynemb_edges_nodes(run->edges));
-    const char **names = buffer(named, sizeof *names);
-    int32_t *rows = buffer(named, sizeof *rows);
-    int32_t *ends = buffer(2 * count, sizeof *ends);
-    double *scores = buffer(count, sizeof *scores);
-    check(dynemb_nodes_names(dynemb_edges_nodes(run->edges), names, named));
-    check(dynemb_edges_pairs(run->edges, ends, ends + count, count));
-    (void)dynemb_nodes_find(dynemb_model_nodes(run->model), DYNEMB_SOURCE_SIDE, named, names, rows);
-    for (int64_t i = 0; i < 2 * count; i++) {
-        ends[i] = rows[ends[i]];
-    }
-    start_clock(run);
-    stop_clock(run,
-               dynemb_model_score(run->model, run->options, count, ends, ends + count, scores));
-    dynemb_edges_free(run->edges);
-    free(names);
-    free(rows);
-    free(ends);
-    free(scores);
+static void update(void) {
+    check(dynemb_model_update(run.model, run.edges, run.options, NULL, NULL, NULL, NULL));
 }
 
-static dynemb_status predict(const bench *run, const int32_t *node) {
-    int32_t sources[TOP];
-    int32_t targets[TOP];
-    double scores[TOP];
-    int64_t found = 0;
-    return dynemb_model_predict(run->model, run->options, TOP, node != NULL, node, 0, NULL, sources,
-                                targets, scores, TOP, &found);
+static void observe(void) {
+    check(dynemb_model_observe(run.model, run.edges, run.options));
 }
 
-static dynemb_status similar(const bench *run, const int32_t *node) {
+static void remove_nodes(void) {
+    check(dynemb_model_remove(run.model, run.options, run.asked_count, run.asked));
+}
+
+/* ---- Questions ---- */
+
+static void embed(void) {
+    int64_t size = (int64_t)run.node_count * dynemb_model_width(run.model);
+    check(dynemb_model_embed(run.model, buffer(size, sizeof(float)), size));
+}
+
+static void similar(void) {
     int32_t nodes[TOP];
     double similarities[TOP];
     int32_t found = 0;
-    return dynemb_model_similar(run->model, *node, TOP, nodes, similarities, &found);
-}
-
-/* The mean time of a question about one node. */
-static void time_queries(bench *run, dynemb_status (*ask)(const bench *, const int32_t *)) {
-    start_clock(run);
-    for (int64_t i = 0; i < QUERIES; i++) {
-        int32_t node = (int32_t)(i * run->nodes / QUERIES);
-        stop_clock(run, ask(run, &node));
+    for (int64_t i = 0; i < run.asked_count; i++) {
+        check(dynemb_model_similar(run.model, run.asked[i], TOP, nodes, similarities, &found));
     }
-    run->seconds /= QUERIES;
-}
-
-static void time_predict_node(bench *run) {
-    time_queries(run, predict);
-}
-
-static void time_predict_network(bench *run) {
-    start_clock(run);
-    stop_clock(run, predict(run, NULL));
-}
-
-static void time_similar(bench *run) {
-    time_queries(run, similar);
-}
-
-static void time_drift(bench *run) {
-    double *scores = buffer(run->nodes, sizeof *scores);
-    int32_t *flagged = buffer(run->nodes, sizeof *flagged);
-    int64_t snapshot = 0;
-    start_clock(run);
-    stop_clock(
-        run, dynemb_model_drift(run->model, run->options, scores, flagged, run->nodes, &snapshot));
-    free(scores);
-    free(flagged);
 }
 
 typedef struct {
+    int64_t count;
+    int32_t *sources, *targets;
+    double *scores;
+} link_list;
+
+static link_list room_for_links(int64_t count) {
+    return (link_list){count, buffer(count, sizeof(int32_t)), buffer(count, sizeof(int32_t)),
+                       buffer(count, sizeof(double))};
+}
+
+static link_list next_pairs(void) {
+    link_list pairs = room_for_links(dynemb_edges_count(run.edges));
+    check(dynemb_model_find_pairs(run.model, run.options, run.edges, pairs.sources, pairs.targets,
+                                  pairs.count));
+    return pairs;
+}
+
+static void score(void) {
+    link_list pairs = next_pairs();
+    check(dynemb_model_score(run.model, run.options, pairs.count, pairs.sources, pairs.targets,
+                             pairs.scores));
+}
+
+static void score_next(void) {
+    link_list pairs = next_pairs();
+    check(dynemb_model_score_next(run.model, run.options, NAN, pairs.count, pairs.sources,
+                                  pairs.targets, pairs.scores));
+}
+
+/* With no nodes, this is for the whole network. */
+static void predict_for(int64_t count, const int32_t *nodes) {
+    link_list best = room_for_links(TOP * max64(count, 1));
+    int64_t found = 0;
+    check(dynemb_model_predict(run.model, run.options, TOP, count, nodes, 0, NULL, best.sources,
+                               best.targets, best.scores, best.count, &found));
+}
+
+static void predict_at_once(void) {
+    predict_for(run.asked_count, run.asked);
+}
+
+static void predict_singly(void) {
+    for (int64_t i = 0; i < run.asked_count; i++) {
+        predict_for(1, &run.asked[i]);
+    }
+}
+
+static void predict_next(void) {
+    link_list best = room_for_links(TOP);
+    int64_t found = 0;
+    for (int64_t i = 0; i < run.asked_count; i++) {
+        check(dynemb_model_predict_next(run.model, run.options, NAN, TOP, 1, &run.asked[i], 0, NULL,
+                                        best.sources, best.targets, best.scores, TOP, &found));
+    }
+}
+
+static void drift(void) {
+    double *scores = buffer(run.node_count, sizeof *scores);
+    int32_t *flagged = buffer(run.node_count, sizeof *flagged);
+    int64_t snapshot = 0;
+    check(dynemb_model_drift(run.model, run.options, scores, flagged, run.node_count, &snapshot));
+}
+
+/* ---- Timing ---- */
+
+typedef struct {
     const char *name;
-    void (*prepare)(bench *), (*time)(bench *);
-    int32_t most_runs;
+    void (*prepare)(void), (*work)(void);
 } feature;
 
-/* A repeated read, load or save of a small input would get its memory back already mapped, and so
- * seem cheaper than it is. */
 static const feature features[] = {
-    {"read", NULL, time_read, 1},
-    {"curvature", time_read, time_curvature, MOST_RUNS},
-    {"fit", time_read, time_fit, 1},
-    {"epoch", time_read, time_epoch, 1},
-    {"evaluate", time_read, time_evaluate, 1},
-    {"load", NULL, time_load, 1},
-    {"save", time_load, time_save, 1},
-    {"update", time_load, time_update, 1},
-    {"embed", time_load, time_embed, MOST_RUNS},
-    {"score", time_load, time_score, MOST_RUNS},
-    {"predict-node", time_load, time_predict_node, MOST_RUNS},
-    {"predict-network", time_load, time_predict_network, MOST_RUNS},
-    {"similar", time_load, time_similar, MOST_RUNS},
-    {"drift", time_load, time_drift, MOST_RUNS},
+    {"read", NULL, read_past},
+    {"cut", read_past, cut},
+    {"info", NULL, read_and_cut},
+    {"curvature", NULL, curvature},
+    {"fit", NULL, fit},
+    {"load", NULL, load},
+    {"save", load, save},
+    {"update", load_with_next_rows, update},
+    {"observe", load_with_next_rows, observe},
+    {"remove", load_with_some_nodes, remove_nodes},
+    {"embed", load, embed},
+    {"similar", load_with_some_nodes, similar},
+    {"score", load_with_next_rows, score},
+    {"score_next", load_with_next_rows, score_next},
+    {"predict", load_with_some_nodes, predict_singly},
+    {"predict_all", load_with_all_nodes, predict_at_once},
+    {"predict_network", load, predict_at_once},
+    {"predict_next", load_with_some_nodes, predict_next},
+    {"drift", load, drift},
 };
 
-static void measure(bench *run, const feature *chosen) {
+typedef struct {
+    double elapsed, cpu;
+} clocks;
+
+/* features.py counts the instructions between the two calls of getrusage. */
+static clocks read_clocks(void) {
+    struct rusage usage;
+    struct timespec now;
+    getrusage(RUSAGE_SELF, &usage);
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (clocks){(double)now.tv_sec + 1e-9 * (double)now.tv_nsec,
+                    (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                        1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec)};
+}
+
+static void measure(const feature *chosen) {
     if (chosen->prepare != NULL) {
-        chosen->prepare(run);
+        chosen->prepare();
     }
-    double least = 0;
-    double spent = 0;
-    for (int32_t i = 0; i < chosen->most_runs && spent < PATIENCE; i++) {
-        run->seconds = 0;
-        double start = seconds_now();
-        chosen->time(run);
-        spent += seconds_now() - start;
-        least = i == 0 || run->seconds < least ? run->seconds : least;
-    }
-    print_cost(least, RUSAGE_SELF, run->note);
+    clocks start = read_clocks();
+    chosen->work();
+    clocks end = read_clocks();
+    (void)printf("%g %g\n", end.elapsed - start.elapsed, end.cpu - start.cpu);
 }
 
 int main(int argc, char **argv) {
-    for (int32_t i = 0; argc >= 4 && i < COUNT_OF(features); i++) {
+    for (int32_t i = 0; argc >= 2 && i < COUNT_OF(features); i++) {
         if (strcmp(argv[1], features[i].name) == 0) {
-            bench run = {.edge_path = argv[2], .model_path = argv[3]};
             check(dynemb_options_create(&run.options));
-            for (char **setting = argv + 4; *setting != NULL; setting++) {
+            for (char **setting = argv + 2; *setting != NULL; setting++) {
                 const char *name = strsep(setting, "=");
                 check(dynemb_options_set(run.options, name, *setting));
             }
-            measure(&run, &features[i]);
+            measure(&features[i]);
             return EXIT_SUCCESS;
         }
     }
-    (void)fputs("usage: feature NAME EDGES MODEL [OPTION=VALUE...]\n", stderr);
+    (void)fputs("usage: feature NAME [OPTION=VALUE...]\n", stderr);
     return EXIT_FAILURE;
 }

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,12 @@ PERIODS, DAY, ASKED = 17, 86400, 100
 EVENTS_PER_NODE = 10  # in the periods that are fitted
 MOST_GROWTH = 1.2  # of instructions, relative to the input's
 WAYS = ("c", "command", "python")
+UNITS = {
+    "elapsed": "Milliseconds",
+    "cpu": "CPU milliseconds",
+    "memory": "Peak megabytes",
+    "instructions": "Million instructions",
+}
 
 
 @dataclass(frozen=True)
@@ -95,16 +102,20 @@ def program(feature: Feature, way: str, given: Input, args: argparse.Namespace) 
     return []
 
 
-def seconds(command: list[str], way: str, folder: Path, cpu: bool) -> float:
-    """The command is timed whole. The other ways time their own work."""
-    if way != "command":
-        return float(subprocess.check_output(command, cwd=folder).split()[cpu])
+def cost(command: list[str], way: str, folder: Path, measure: str) -> float:
+    """In the measure's unit. The command is timed whole, and the other ways time their own work."""
+    if measure == "instructions":
+        return instructions(command, way, folder) / 1e6
     start = time.monotonic()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise subprocess.CalledProcessError(status, command)
-    return usage.ru_utime + usage.ru_stime if cpu else time.monotonic() - start
+    output = subprocess.DEVNULL if way == "command" else subprocess.PIPE
+    with subprocess.Popen(command, cwd=folder, stdout=output) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+        elapsed, cpu = time.monotonic() - start, usage.ru_utime + usage.ru_stime
+        if process.stdout is not None:
+            elapsed, cpu = map(float, process.stdout.read().split())
+    return {"elapsed": 1e3 * elapsed, "cpu": 1e3 * cpu, "memory": usage.ru_maxrss / 1024}[measure]
 
 
 def instructions(command: list[str], way: str, folder: Path) -> float:
@@ -113,7 +124,7 @@ def instructions(command: list[str], way: str, folder: Path) -> float:
         valgrind = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={counts}/part"]
         valgrind += [f"--log-file={counts}/log", *["--dump-before=getrusage"] * (way != "command")]
         # Valgrind is very slow at fused multiply-adds, and these kernels have none.
-        environment = {**os.environ, "OPENBLAS_CORETYPE": "Sandybridge"}
+        environment = {**os.environ, "OPENBLAS_CORETYPE": "Prescott"}
         subprocess.run(
             valgrind + command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, check=True
         )
@@ -127,11 +138,17 @@ def make_inputs(work: Path, args: argparse.Namespace) -> list[Input]:
         folder = Path(tempfile.mkdtemp(dir=work))
         stream = size if args.files else folder / "all.csv"
         if not args.files:
-            shape = size, size * EVENTS_PER_NODE * PERIODS // (PERIODS - 1), PERIODS, size * args.hub
+            shape = (
+                size,
+                size * EVENTS_PER_NODE * PERIODS // (PERIODS - 1),
+                PERIODS,
+                size * args.hub,
+            )
             with stream.open("w") as file:
                 generate = [f"{args.build}/tests/bench/generate", *map(str, shape)]
                 subprocess.run(generate, stdout=file, check=True)
-        inputs.append(split_stream(stream, folder, args.bipartite))
+        with ProcessPoolExecutor(1) as aside:  # our own peak memory would count in each child's
+            inputs.append(aside.submit(split_stream, stream, folder, args.bipartite).result())
         fit = program(FEATURES[f"fit-{args.model}"], "command", inputs[-1], args)
         subprocess.run(fit, cwd=folder, check=True)
         (folder / "output").rename(folder / "model")
@@ -146,23 +163,16 @@ def report(inputs: list[Input], args: argparse.Namespace) -> list[str]:
     """Prints the table, and returns the features whose instructions grow too fast."""
     sizes = [file.name for file in args.files] or [f"{size:,}" for size in args.nodes]
     has_growth = len(inputs) > 1 and not args.files
-    unit = {"elapsed": "ms", "cpu": "CPU ms", "instructions": "million instructions"}[args.measure]
     heads = [f"{way}, {head}" for way in args.ways for head in sizes + ["growth"] * has_growth]
-    print_row(f"Feature, {unit}", *heads)
+    print_row(UNITS[args.measure], *heads)
     print_row("---", *["---:"] * len(heads))
     steep = []
     for name in args.features:
         cells = []
         for way in args.ways:
-            costs = []
-            for given in inputs:
-                if not (command := program(FEATURES[name], way, given, args)):
-                    break
-                if args.measure == "instructions":
-                    costs.append(instructions(command, way, given.folder) / 1e6)
-                else:
-                    costs.append(seconds(command, way, given.folder, args.measure == "cpu") * 1e3)
-            cells += [f"{cost:,.{int(cost < 100)}f}" for cost in costs] or [""] * len(inputs)
+            runs = [(program(FEATURES[name], way, given, args), given.folder) for given in inputs]
+            costs = [cost(line, way, folder, args.measure) for line, folder in runs if line]
+            cells += [f"{value:,.{int(value < 100)}f}" for value in costs] or [""] * len(inputs)
             if has_growth:
                 growth = costs[-1] / costs[-2] if costs else 0
                 cells.append(f"{growth:.1f}" if costs else "")
@@ -175,7 +185,7 @@ def report(inputs: list[Input], args: argparse.Namespace) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=lambda path: Path(path).resolve())
-    parser.add_argument("--measure", choices=("elapsed", "cpu", "instructions"), default="elapsed")
+    parser.add_argument("--measure", choices=UNITS, default="elapsed")
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS)
     parser.add_argument("--features", nargs="+", choices=FEATURES, default=FEATURES)
     parser.add_argument("--nodes", nargs="+", type=int, default=[10_000, 100_000])

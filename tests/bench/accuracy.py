@@ -55,13 +55,14 @@ def vectors(path: Path) -> dict[str, float]:
     size, trials = rows[["source", "target"]].to_numpy().max() + 1, []
     for number in np.unique(rows.snapshot)[-JUDGED_PERIODS:]:
         past, future = rows[rows.snapshot < number], rows[rows.snapshot == number]
-        weights = peers.FADING ** (number - 1 - past.snapshot)
-        graph = peers.undirected(past.source, past.target, size, weights)
+        ages = number - 1 - past.snapshot
+        graph = peers.undirected(past.source, past.target, size, peers.FADING**ages)
+        activity = peers.undirected(past.source, past.target, size, peers.QUICK_FADING**ages).sum(1)
         pairs = zip(past.source, past.target, strict=True)
         tables = {
             OURS: vector_table(dynemb.DyLFG(progress=False).fit(past), size),
-            "spectral vectors": peers.with_activity(peers.spectral(graph), graph),
-            "pycleora": peers.with_activity(peers.cleora(pairs, size), graph),
+            "spectral vectors": peers.with_activity(peers.spectral(graph), activity),
+            "pycleora": peers.with_activity(peers.cleora(pairs, size), activity),
         }
         links = peers.undirected(future.source, future.target, size)
         contests = draw_contests(links, graph.sum(axis=1) > 0)

@@ -1,4 +1,4 @@
-"""The vectors and recommendations that libdynemb's are set beside. None is tuned to a network."""
+"""The vectors and recommendations that libdynemb's are set beside."""
 
 from collections.abc import Iterable
 from typing import Any, TypeAlias
@@ -15,7 +15,7 @@ Array: TypeAlias = NDArray[Any]
 Graph: TypeAlias = sparse.csr_array
 
 WIDTH = 64
-FADING = 0.7  # what is left of a link's weight after one more snapshot
+FADING, QUICK_FADING = 0.7, 0.3  # what is left of a link after one more snapshot
 
 
 def undirected(sources: Any, targets: Any, size: int, weights: Any = 1) -> Graph:
@@ -45,9 +45,9 @@ def cleora(pairs: Iterable[tuple[int, int]], size: int) -> Array:
     return vectors
 
 
-def with_activity(vectors: Array, graph: Graph) -> Array:
+def with_activity(vectors: Array, recent_degrees: Array) -> Array:
     """Directions and one more coordinate, so that a peer's dot product favours busy nodes too."""
-    return np.column_stack([normalize(vectors), 0.5 + 0.15 * np.log1p(graph.sum(axis=1))])
+    return np.column_stack([normalize(vectors), 0.8 + 0.07 * np.log(0.01 + recent_degrees)])
 
 
 def netmf(graph: Graph, window: int = 10, width: int = 128) -> Array:

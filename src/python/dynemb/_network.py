@@ -66,7 +66,8 @@ def evaluate(
     """Measures a model beside baselines; by default, in a walk-forward backtest.
 
     The result is indexed by snapshot and method, with a column for each measure, in percent.
-    `.groupby("method").mean()` gives the means. `labels` are for task="classify".
+    `.groupby("method").mean()` gives the means. task="next" has only means, under the
+    snapshot -1. `labels` are for task="classify".
     """
     settings = Options(options)
     sequence, _ = read_sequence(data, settings, features)
@@ -78,11 +79,12 @@ def evaluate(
     methods, measures = np.empty((2, count), np.uintp)
     c.dynemb_report_rows(report, snapshots, methods, measures, values, count)
     keys = {"snapshot": snapshots, "method": strings_from(methods), "": strings_from(measures)}
-    rows = pd.DataFrame({**keys, "value": values})[snapshots != MEAN]
+    by_snapshot = snapshots != MEAN
+    rows = pd.DataFrame({**keys, "value": values})[by_snapshot | ~by_snapshot.any()]
     table: pd.DataFrame = rows.pivot_table("value", ["snapshot", "method"], "", sort=False)
     starts = {
         t: snapshot_start(c.dynemb_sequence_snapshot_start, sequence, t)
-        for t in table.index.unique("snapshot").tolist()
+        for t in np.unique(snapshots[by_snapshot]).tolist()
     }
     table = table.rename_axis(columns=None)
     # As text, since pandas saves `attrs` as JSON.

@@ -196,6 +196,12 @@ def test_backtest(messages: pd.DataFrame) -> None:
     assert (report.groupby("method")["auc"].mean()[["dylfg", "edgebank"]] > 80).all()
 
 
+def test_backtest_of_next_events_keeps_its_means(messages: pd.DataFrame) -> None:
+    report = dynemb.evaluate(messages, every="1w", model="none", task="next")
+    assert report.index.tolist() == [(-1, "none"), (-1, "recency"), (-1, "popular")]
+    assert report["mrr"].between(1, 100).all()
+
+
 def test_labels_from_a_series_and_a_file(messages: pd.DataFrame, tmp_path: Path) -> None:
     teams = pd.Series({name: name[0] for name in messages["source"]}, name="label")
     teams.rename_axis("node").to_csv(tmp_path / "teams.csv")

@@ -74,7 +74,7 @@ static void check_model(dynemb_sequence *sequence, const char *settings) {
 static const char *const SETTINGS[] = {"",
                                        "dropout=0.3",
                                        "window=3",
-                                       "heads=8 activation_memory=0",
+                                       "heads=8 activation_memory=0 dropout=0.5",
                                        "rgru=false hyperbolic=false",
                                        "graph_attention=false temporal_attention=false"};
 

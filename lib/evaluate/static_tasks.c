@@ -54,7 +54,7 @@ static dynemb_status fit_rows(static_run *run, const dynemb_edges *rows) {
 
 /* The caller's options for cutting time do not apply to rows that are cut already. */
 static dynemb_status update_with_rows(static_run *run, const dynemb_edges *rows) {
-    static const char *const passed_on[] = {"threads", "memory_limit"};
+    static const char *const passed_on[] = {"threads", "memory_limit", "epochs"};
     dynemb_options options;
     options_resolve(&options, NULL);
     dynemb_status status = DYNEMB_OK;

@@ -1,4 +1,4 @@
-/* The snapshots on which the static tasks are judged (docs/static-tasks.md). */
+/* The snapshots on which the static tasks are judged (docs/evaluation.md). */
 #ifndef DYNEMB_EVALUATE_STATIC_SERIES_H
 #define DYNEMB_EVALUATE_STATIC_SERIES_H
 

@@ -1,4 +1,4 @@
-/* The three tasks of the RNNE paper: classify, reconstruct and hidden (docs/static-tasks.md). */
+/* The three tasks of the RNNE paper: classify, reconstruct and hidden (docs/evaluation.md). */
 #ifndef DYNEMB_EVALUATE_STATIC_TASKS_H
 #define DYNEMB_EVALUATE_STATIC_TASKS_H
 

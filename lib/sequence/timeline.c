@@ -1,33 +1,10 @@
-#include "sequence/timeline.h"
-
-#include "base/ascii.h"
+/* Periods: where they start, and how far they have been read. */
 #include "base/integers.h"
-#include "base/limits.h"
+#include "sequence/timeline_units.h"
 
 #include <float.h>
-#include <stdio.h>
 
-enum { EPOCH_YEAR = 1970, MAX_MONTHS = 120000, MAX_SUFFIXED = 40 };
-
-typedef struct {
-    const char *suffix;
-    double seconds;
-    double phase; /* seconds from a boundary to the epoch, which was a Thursday */
-    int32_t months;
-} length_unit;
-
-static const length_unit units[] = {
-    {"s", 1, 0, 0},
-    {"m", 60, 0, 0},
-    {"h", 3600, 0, 0},
-    {"d", SECONDS_PER_DAY, 0, 0},
-    {"w", 7 * SECONDS_PER_DAY, 3 * SECONDS_PER_DAY, 0},
-    {"mo", 0, 0, 1},
-    {"y", 0, 0, 12},
-};
-
-/* A row on such a grid stands for the whole step that it starts: a date for its day. */
-enum { GRAIN_PERIOD, GRAIN_MONTH, GRAIN_DAY, GRAIN_HOUR, GRAIN_TICK, GRAIN_COUNT };
+enum { EPOCH_YEAR = 1970 };
 
 timeline timeline_begin(row_clock clock, int32_t time_unit) {
     return (timeline){.clock = clock,
@@ -54,14 +31,6 @@ double timeline_ticks_of(const timeline *line, row_clock given, double time) {
         time /= timeline_units_per_second(line);
     }
     return time + 0.0; /* never -0 */
-}
-
-static double ticks_of_number(const timeline *line, double number) {
-    return timeline_ticks_of(line, ROWS_TIMED, number);
-}
-
-static bool is_whole(double number) {
-    return number == floor(number);
 }
 
 /* Periods of days and longer units are cut in wall time, and all others in ticks as they are. */
@@ -95,116 +64,6 @@ static double month_start(const timeline *line, int64_t month) {
     return (double)date_to_days(date) * SECONDS_PER_DAY * timeline_ticks_per_second(line);
 }
 
-dynemb_status timeline_parse_time(const timeline *line, const char *name, const char *text,
-                                  double *ticks) {
-    int64_t whole = 0;
-    double number = 0;
-    instant date = {0};
-    if (text[0] == '\0') {
-        return DYNEMB_OK;
-    }
-    if (!clock_has_times(line->clock)) {
-        if (!number_parse_integer(text, &whole) || whole < -MAX_SNAPSHOT_NUMBER ||
-            whole > MAX_SNAPSHOT_NUMBER) {
-            return fail(DYNEMB_BAD_OPTION,
-                        "`%s` must be a snapshot's number, as the rows have %s; it is '%s'", name,
-                        row_clock_name(line->clock), text);
-        }
-        *ticks = (double)whole;
-    } else if (instant_parse(text, &date)) {
-        number = date.has_offset ? date.seconds : local_clock_time(&line->local, date.seconds);
-        *ticks = number * timeline_ticks_per_second(line);
-    } else if (!number_parse_double(text, &number) || !isfinite(number)) {
-        return fail(DYNEMB_BAD_OPTION,
-                    "`%s` must be a number or a date such as 2024-01-31; it is '%s'", name, text);
-    } else if (line->clock == ROWS_DATED && number >= 1000 && number < 1e8) {
-        return fail(DYNEMB_BAD_OPTION,
-                    "`%s=%s` would be read as a Unix time, but the rows have dates; write it as "
-                    "a date, such as 2024-01-01",
-                    name, text);
-    } else {
-        *ticks = ticks_of_number(line, number);
-    }
-    return DYNEMB_OK;
-}
-
-const char *timeline_format(const timeline *line, char text[DATE_TEXT_SIZE], double ticks) {
-    if (line->clock == ROWS_DATED) {
-        return date_format(text, ticks);
-    }
-    if (is_whole(ticks) && fabs(ticks) < 0x1p63) {
-        number_format_integer(text, (int64_t)ticks);
-    } else {
-        number_format_double(text, ticks);
-    }
-    return text;
-}
-
-const char *timeline_format_length(const timeline *line, char text[DATE_TEXT_SIZE]) {
-    period_length length = line->length;
-    char number[NUMBER_TEXT_SIZE];
-    const char *suffix = "";
-    double count = length.ticks / ticks_of_number(line, 1);
-    if (length.unit != NO_UNIT) {
-        const length_unit *unit = &units[length.unit];
-        suffix = unit->suffix;
-        count = unit->months > 0 ? (double)length.months / unit->months
-                                 : length.ticks / (unit->seconds * timeline_ticks_per_second(line));
-    }
-    number_format_double(number, count);
-    (void)snprintf(text, DATE_TEXT_SIZE, "%s%s", number, suffix);
-    return text;
-}
-
-/* Capitals are allowed, as in pandas, except for M: there it is a month, and elsewhere a minute. */
-static bool spells_suffix(const char *text, const char *suffix) {
-    return strcmp(suffix, "m") == 0 ? strcmp(text, suffix) == 0 : equal_ignoring_case(text, suffix);
-}
-
-/* The number before `suffix`, or NaN if the text is not of that form. */
-static double count_before(const char *text, const char *suffix) {
-    char digits[MAX_SUFFIXED + 1] = "";
-    int64_t size = (int64_t)strlen(text) - (int64_t)strlen(suffix);
-    double count = 0;
-    if (size < 1 || size > MAX_SUFFIXED || !spells_suffix(text + size, suffix)) {
-        return NAN;
-    }
-    memcpy(digits, text, (size_t)size);
-    return number_parse_double(digits, &count) ? count : NAN;
-}
-
-static bool read_length(const timeline *line, const char *text, period_length *length) {
-    *length = (period_length){ticks_of_number(line, count_before(text, "")), 0, NO_UNIT};
-    for (int32_t i = 0; i < COUNT_OF(units) && isnan(length->ticks); i++) {
-        double count = count_before(text, units[i].suffix);
-        double months = count * units[i].months;
-        if (months >= 1 && months <= MAX_MONTHS && is_whole(months)) {
-            *length = (period_length){0, (int32_t)months, i};
-            return true;
-        }
-        *length = (period_length){count * units[i].seconds * timeline_ticks_per_second(line), 0, i};
-    }
-    return length->ticks > 0 && isfinite(length->ticks);
-}
-
-bool timeline_parse_span(const timeline *line, const char *text, double *ticks) {
-    period_length length;
-    bool valid = read_length(line, text, &length);
-    *ticks =
-        length.ticks + length.months * 31.0 * SECONDS_PER_DAY * timeline_ticks_per_second(line);
-    return valid && (clock_has_times(line->clock) || length.unit == NO_UNIT);
-}
-
-static dynemb_status parse_length(const timeline *line, const char *text, period_length *length) {
-    if (read_length(line, text, length)) {
-        return DYNEMB_OK;
-    }
-    return fail(DYNEMB_BAD_OPTION,
-                "`every` must be a positive number, plain or with s, m (minutes), h, d, w, or with "
-                "mo or y (in whole months), such as 7d; it is '%s'",
-                text);
-}
-
 /* The boundary of the length's unit at or before the oldest row. */
 static double aligned_origin(const timeline *line) {
     if (line->length.unit == NO_UNIT) {
@@ -222,7 +81,7 @@ static double aligned_origin(const timeline *line) {
 }
 
 static dynemb_status cut_by_length(timeline *line, const char *every, double start) {
-    dynemb_status status = parse_length(line, every, &line->length);
+    dynemb_status status = timeline_parse_length(line, every, &line->length);
     if (status != DYNEMB_OK) {
         return status;
     }
@@ -296,7 +155,7 @@ dynemb_status timeline_check_options(const timeline *line, const dynemb_options 
     period_length length = line->length;
     dynemb_status status = check_cutting_options(line, options);
     if (status == DYNEMB_OK && options->every[0] != '\0') {
-        status = parse_length(line, options->every, &length);
+        status = timeline_parse_length(line, options->every, &length);
     }
     if (status != DYNEMB_OK) {
         return status;
@@ -428,67 +287,4 @@ void timeline_rewind(timeline *line, int64_t period) {
     line->periods = period;
     line->elapsed = 1;
     line->now = end;
-}
-
-void timeline_store(const timeline *line, archive *store) {
-    archive_put_integer(store, "time.clock", line->clock);
-    archive_put_integer(store, "time.unit", line->time_unit);
-    archive_put_double(store, "time.origin", line->origin);
-    archive_put_double(store, "time.length", line->length.ticks);
-    archive_put_integer(store, "time.length_months", line->length.months);
-    archive_put_integer(store, "time.length_unit", line->length.unit);
-    archive_put_integer(store, "time.parts", line->parts);
-    archive_put_double(store, "time.parts_end", line->parts_end);
-    archive_put_double(store, "time.oldest", line->oldest);
-    archive_put_double(store, "time.newest", line->newest);
-    archive_put_double(store, "time.reached", line->reached);
-    archive_put_integer(store, "time.grains", line->grains);
-    archive_put_integer(store, "time.periods", line->periods);
-    archive_put_double(store, "time.elapsed", line->elapsed);
-    archive_put_double(store, "time.now", line->now);
-    local_clock_store(&line->local, store);
-}
-
-static double restore_time(archive *store, const char *name) {
-    double ticks = archive_get_double(store, name);
-    return archive_require(store, isfinite(ticks), name) ? ticks : 0;
-}
-
-timeline timeline_restore(archive *store) {
-    timeline line = {0};
-    period_length *length = &line.length;
-    line.clock = (row_clock)archive_get_integer(store, "time.clock", ROWS_UNTIMED, ROWS_DATED);
-    line.time_unit = (int32_t)archive_get_integer(store, "time.unit", TIME_UNIT_S, TIME_UNIT_NS);
-    line.origin = restore_time(store, "time.origin");
-    length->ticks = restore_time(store, "time.length");
-    length->months = (int32_t)archive_get_integer(store, "time.length_months", 0, MAX_MONTHS);
-    length->unit =
-        (int32_t)archive_get_integer(store, "time.length_unit", NO_UNIT, COUNT_OF(units) - 1);
-    line.parts = (int32_t)archive_get_integer(store, "time.parts", 0, MAX_SNAPSHOTS);
-    line.parts_end = restore_time(store, "time.parts_end");
-    line.oldest = restore_time(store, "time.oldest");
-    line.newest = restore_time(store, "time.newest");
-    line.reached = restore_time(store, "time.reached");
-    line.grains = (uint32_t)archive_get_integer(store, "time.grains", 0, (1 << GRAIN_COUNT) - 1);
-
-    local_clock_restore(&line.local, store);
-    archive_require(store, line.clock == ROWS_DATED || local_clock_is_utc(&line.local),
-                    "clock.offset");
-
-    bool in_months = length->unit != NO_UNIT && units[length->unit].months > 0;
-    bool valid = in_months ? length->months > 0 && length->ticks == 0
-                           : length->months == 0 &&
-                                 (length->ticks > 0 || (length->ticks == 0 && line.parts == 1));
-    if (!clock_has_times(line.clock)) {
-        valid = valid && length->ticks == 1 && line.parts == 0 && is_whole(line.origin) &&
-                fabs(line.origin) <= MAX_SNAPSHOT_NUMBER;
-    }
-    archive_require(store, valid && line.oldest <= line.newest, "time.length");
-    if (store->format != 1) {
-        line.periods = archive_get_integer(store, "time.periods", 1, MAX_SNAPSHOT_NUMBER);
-        line.elapsed = archive_get_double(store, "time.elapsed");
-        line.now = restore_time(store, "time.now");
-        archive_require(store, line.now >= line.newest, "time.now");
-    }
-    return line;
 }

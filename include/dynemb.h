@@ -347,6 +347,13 @@ dynemb_status dynemb_model_observe_ids(dynemb_model *model, const dynemb_options
                                        const int64_t *targets, const double *times,
                                        const double *weights);
 
+/* Observes the rows, and gives each one's surprise: -ln of its dynemb_model_score_next just before
+ * it is taken. A row that is no event gives NaN: one of weight 0, or a loop unless the model is
+ * directed. Options and errors: as above. Cost: that of scoring a few hundred pairs, for each. */
+dynemb_status dynemb_model_surprise(dynemb_model *model, const dynemb_edges *edges,
+                                    const dynemb_options *options, double *surprises,
+                                    int64_t capacity);
+
 /* Takes `count` nodes out, with their names, vectors and history. The others keep their order and
  * their structural vectors, and close the gaps in the rows. Options: threads. */
 dynemb_status dynemb_model_remove(dynemb_model *model, const dynemb_options *options, int64_t count,
@@ -430,6 +437,23 @@ dynemb_status dynemb_model_predict_next(const dynemb_model *model, const dynemb_
                                         int64_t among_count, const int32_t *among, int32_t *sources,
                                         int32_t *targets, double *scores, int64_t capacity,
                                         int64_t *found);
+
+enum { DYNEMB_MAX_VIA = 3 };
+
+/* What the scores of a pair rest on, from the history and the paths that its features sum. */
+typedef struct {
+    int64_t events;           /* from the source to the target, or between them if undirected */
+    int64_t reverse_events;   /* from the target to the source; the same if undirected */
+    double last_time;         /* of `events`, as dynemb_model_observe_ids takes it; NaN if none */
+    double target_popularity; /* events that the target received, fading over about a period */
+    int32_t steps;            /* of the shortest other paths between the two: 2, 3, or 0 for none */
+    int32_t via[DYNEMB_MAX_VIA]; /* the source's partners on the strongest of those, then -1 */
+} dynemb_evidence;
+
+/* The evidence for each of `count` pairs of rows, such as a prediction's. A negative row is a node
+ * with no history. Cost: O(1) for each. */
+dynemb_status dynemb_model_explain(const dynemb_model *model, int64_t count, const int32_t *sources,
+                                   const int32_t *targets, dynemb_evidence *evidence);
 
 /* Up to `top` other nodes of the same side whose structure is most like that of `node`, by cosine,
  * best first. `found` receives how many. Cost: O(nodes x width). */

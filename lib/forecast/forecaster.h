@@ -44,9 +44,10 @@ dynemb_status forecaster_update(forecaster *f, const forecast_context *context,
                                 int32_t earlier_count, thread_team *team, progress_sink progress);
 
 /* After the fit: takes events in their order of arrival, all or none, and never trains.
- * Cost: O(1) for each. */
+ * Unless it is NULL, `surprises` receives -log of each one's forecaster_score_next just before it
+ * is taken, or NaN for a loop that is no event. Cost: O(1) for each. */
 dynemb_status forecaster_observe(forecaster *f, const forecast_context *context,
-                                 const edge_row *events, int64_t count);
+                                 const edge_row *events, int64_t count, double *surprises);
 
 /* A copy in which node i is renumbered[i], or leaves no trace if that is -1. The nodes that stay
  * keep their order. */

@@ -79,7 +79,7 @@ INLINED void draw_in_reach(drawing *state, random_stream *random) {
 INLINED float chance_of_last_step(const drawing *state, int32_t entry) {
     float damping = history_damping(state->from->past, state->from->nodes[entry]);
     float chance = state->per_last_step * state->from->paths[entry].two[STEP_PLAIN];
-    return damping * damping * MAX_TIES > 1 ? fminf(chance, 1) : 0;
+    return damping * damping * MAX_TIES > 1 ? (chance < 1 ? chance : 1) : 0;
 }
 
 static bool keeps_tie(const history *past, int32_t node, int32_t partner) {
@@ -106,15 +106,14 @@ INLINED void draw_beyond_reach(drawing *state, random_stream *random) {
         paths += from->paths[entry].two[STEP_PLAIN] * pairs_of(past, from->nodes[entry]);
     }
     state->per_last_step = paths > LEAST_MARK ? state->plan->three_steps / paths : 0;
-    float covered = (float)random_unit(random);
     for (int32_t entry = 1; entry <= from->count; entry++) {
         float chance = chance_of_last_step(state, entry);
         if (chance == 0) {
             continue;
         }
         int32_t node = from->nodes[entry];
-        float before = covered;
-        covered += chance * pairs_of(past, node);
+        float before = (float)random_unit(random); /* afresh, since entries share ties */
+        float covered = before + chance * pairs_of(past, node);
         for (int32_t point = 1; (float)point <= covered; point++) {
             const node_record *record = history_node(past, node);
             float place = ((float)point - before) / chance;
@@ -125,7 +124,6 @@ INLINED void draw_beyond_reach(drawing *state, random_stream *random) {
                 }
             }
         }
-        covered -= floorf(covered);
     }
 }
 

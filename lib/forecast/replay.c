@@ -1,5 +1,6 @@
 /* Takes events into a forecaster. The history is stopped just before some of them, so that a head
  * can describe what was known then. */
+#include "forecast/next_scorer.h"
 #include "forecast/period_plan.h"
 #include "forecast/state.h"
 
@@ -185,14 +186,25 @@ dynemb_status forecaster_update(forecaster *f, const forecast_context *context,
     return status;
 }
 
+static double surprise_of(const replay *run, next_scorer *scorer, const edge_row *event) {
+    if (!is_possible_event(&run->f->past, run->context->sides, event->source, event->target)) {
+        return NAN;
+    }
+    real logit = 0;
+    next_scorer_move(scorer, run->f, run->context, event->source, event->time);
+    next_scorer_logits(scorer, 1, &event->target, &logit);
+    return 0 - log(next_scorer_probability(scorer, logit));
+}
+
 dynemb_status forecaster_observe(forecaster *f, const forecast_context *context,
-                                 const edge_row *events, int64_t count) {
+                                 const edge_row *events, int64_t count, double *surprises) {
     replay run = {f, context, events, .count = count};
     int64_t most_examples = next_head_most_observed(&f->next, count);
     memory_pool pool = {0};
     if (most_examples > 0) {
         run.scratch = pool_take(&pool, 1, sizeof *run.scratch);
     }
+    next_scorer *scorer = surprises != NULL ? pool_take(&pool, 1, sizeof *scorer) : NULL;
     dynemb_status status = pool_status(&pool);
     if (status == DYNEMB_OK) {
         status = next_head_reserve(&f->next, most_examples);
@@ -203,7 +215,13 @@ dynemb_status forecaster_observe(forecaster *f, const forecast_context *context,
     while (status == DYNEMB_OK && run.taken < count) {
         int64_t passed = min64(next_head_events_to_pass(&f->next), count - run.taken);
         if (passed == 0) {
-            take_example(&run, run.taken, run.taken, run.taken + 1, context->vectors);
+            /* Without vectors, since a newcomer has one only once its batch is in, and the size of
+             * the batches must change nothing. */
+            take_example(&run, run.taken, run.taken, run.taken + 1, (matrix){0});
+            passed = 1;
+        }
+        if (scorer != NULL) {
+            surprises[run.taken] = surprise_of(&run, scorer, &events[run.taken]);
             passed = 1;
         }
         status = advance(&run, run.taken + passed);

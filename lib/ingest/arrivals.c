@@ -74,30 +74,60 @@ static node_name name_of(const given_events *given, int64_t i, int32_t side,
     return name_list_get(side == DYNEMB_SOURCE_SIDE ? given->sources : given->targets, i, digits);
 }
 
+enum { SIDES = 2, REMEMBERED_IDS = 512 };
+
+/* The nodes of ids that came before, since finding one means spelling it out. Start from zeros. */
+typedef struct {
+    int64_t id;
+    int32_t node_plus_1;
+} known_id;
+
+static int64_t id_of(const given_events *given, int64_t i, int32_t side) {
+    return (side == DYNEMB_SOURCE_SIDE ? given->sources : given->targets).ids[i];
+}
+
 /* Finding a name waits for memory, so the names of a few rows are fetched side by side. */
 static dynemb_status take_names(row_list list, dynemb_nodes *nodes, const given_events *given) {
-    enum { GROUP = 16, SIDES = 2 };
+    enum { GROUP = 16 };
     char digits[GROUP][SIDES][NUMBER_TEXT_SIZE];
     node_name names[GROUP][SIDES];
+    known_id known[REMEMBERED_IDS][SIDES];
+    bool remembers =
+        given->sources.ids != NULL && given->targets.ids != NULL && list.count > REMEMBERED_IDS;
+    if (remembers) {
+        memset(known, 0, sizeof known);
+    }
     for (int64_t first = 0; first < list.count; first += GROUP) {
         int64_t count = min64(GROUP, list.count - first);
+        int32_t found[GROUP][SIDES];
         for (int64_t i = 0; i < count; i++) {
             for (int32_t side = 0; side < SIDES; side++) {
-                names[i][side] = name_of(given, first + i, side, digits[i][side]);
-                if (names[i][side].length > 0) {
+                int64_t id = remembers ? id_of(given, first + i, side) : 0;
+                const known_id *slot = &known[(uint64_t)id % REMEMBERED_IDS][side];
+                found[i][side] = remembers && slot->id == id ? slot->node_plus_1 - 1 : -1;
+                if (found[i][side] < 0) {
+                    names[i][side] = name_of(given, first + i, side, digits[i][side]);
+                }
+                if (found[i][side] < 0 && names[i][side].length > 0) {
                     nodes_prefetch(nodes, side, names[i][side]);
                 }
             }
         }
         for (int64_t i = 0; i < count; i++) {
-            edge_row *row = &list.rows[first + i];
-            dynemb_status status = nodes_add(nodes, DYNEMB_SOURCE_SIDE, names[i][0], &row->source);
-            if (status == DYNEMB_OK) {
-                status = nodes_add(nodes, DYNEMB_TARGET_SIDE, names[i][1], &row->target);
+            for (int32_t side = 0; side < SIDES; side++) {
+                dynemb_status status = found[i][side] < 0
+                                           ? nodes_add(nodes, side, names[i][side], &found[i][side])
+                                           : DYNEMB_OK;
+                if (status != DYNEMB_OK) {
+                    return fail_at(status, first + i);
+                }
+                if (remembers) {
+                    int64_t id = id_of(given, first + i, side);
+                    known[(uint64_t)id % REMEMBERED_IDS][side] = (known_id){id, found[i][side] + 1};
+                }
             }
-            if (status != DYNEMB_OK) {
-                return fail_at(status, first + i);
-            }
+            list.rows[first + i].source = found[i][DYNEMB_SOURCE_SIDE];
+            list.rows[first + i].target = found[i][DYNEMB_TARGET_SIDE];
         }
     }
     return DYNEMB_OK;

@@ -2,8 +2,16 @@
 #include "ingest/arrivals.h"
 #include "model/model.h"
 
-static dynemb_status observe(dynemb_model *model, const dynemb_options *options,
-                             given_events given) {
+/* Moves the surprises of the events to the places of their rows. */
+static void spread_over_rows(double *surprises, int64_t events, row_list rows) {
+    for (int64_t i = rows.count - 1; i >= 0; i--) {
+        surprises[i] = rows.rows[i].weight > 0 ? surprises[--events] : NAN;
+    }
+}
+
+/* `surprises` may be NULL. */
+static dynemb_status observe(dynemb_model *model, const dynemb_options *options, given_events given,
+                             double *surprises) {
     arrivals coming;
     dynemb_status status =
         arrivals_prepare(&coming, model->sequence, given, model_max_gap(model, options));
@@ -18,7 +26,11 @@ static dynemb_status observe(dynemb_model *model, const dynemb_options *options,
         status = embedding_reserve_newcomers(model->embedding, model_node_count(model));
     }
     if (status == DYNEMB_OK) {
-        status = forecaster_observe(model->forecasts, &context, events.rows, events.count);
+        status =
+            forecaster_observe(model->forecasts, &context, events.rows, events.count, surprises);
+    }
+    if (status == DYNEMB_OK && surprises != NULL) {
+        spread_over_rows(surprises, events.count, coming.rows);
     }
     if (status == DYNEMB_OK && model->embedding != NULL) {
         embedding_place_newcomers(model->embedding, events.rows, events.count);
@@ -37,7 +49,18 @@ dynemb_status dynemb_model_observe(dynemb_model *model, const dynemb_edges *edge
     if (model == NULL || edges == NULL) {
         return fail_null("model and edges");
     }
-    return observe(model, options, (given_events){.edges = edges});
+    return observe(model, options, (given_events){.edges = edges}, NULL);
+}
+
+dynemb_status dynemb_model_surprise(dynemb_model *model, const dynemb_edges *edges,
+                                    const dynemb_options *options, double *surprises,
+                                    int64_t capacity) {
+    if (model == NULL || edges == NULL || (edges->count > 0 && surprises == NULL)) {
+        return fail_null("model, edges and surprises");
+    }
+    dynemb_status status = check_capacity(capacity, edges->count);
+    return status == DYNEMB_OK ? observe(model, options, (given_events){.edges = edges}, surprises)
+                               : status;
 }
 
 dynemb_status dynemb_model_observe_names(dynemb_model *model, const dynemb_options *options,
@@ -49,7 +72,7 @@ dynemb_status dynemb_model_observe_names(dynemb_model *model, const dynemb_optio
     }
     return observe(
         model, options,
-        (given_events){NULL, count, {.texts = sources}, {.texts = targets}, times, weights});
+        (given_events){NULL, count, {.texts = sources}, {.texts = targets}, times, weights}, NULL);
 }
 
 dynemb_status dynemb_model_observe_ids(dynemb_model *model, const dynemb_options *options,
@@ -60,5 +83,6 @@ dynemb_status dynemb_model_observe_ids(dynemb_model *model, const dynemb_options
         return fail_null("model, sources and targets");
     }
     return observe(model, options,
-                   (given_events){NULL, count, {.ids = sources}, {.ids = targets}, times, weights});
+                   (given_events){NULL, count, {.ids = sources}, {.ids = targets}, times, weights},
+                   NULL);
 }

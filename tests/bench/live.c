@@ -1,9 +1,13 @@
 /* Times a live service: live FILE [OPTION=VALUE...]
  *
  * Fits a model on the first 70% of a table that is in order of time. Each later event is then
- * observed alone, and its pair is looked up and scored. Prints microseconds. */
-#include "bench/stopwatch.h"
+ * observed alone, and its pair is looked up and scored. Prints microseconds of the
+ * thread's processor time, so that other work on the machine adds no pause. */
 #include "graph/edges.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
 
 enum { MOST_SCORED = 100000 }; /* events past these are only observed */
 
@@ -12,6 +16,12 @@ static void check(dynemb_status status) {
         (void)fprintf(stderr, "%s\n", dynemb_last_error());
         exit(1); /* NOLINT(concurrency-mt-unsafe): one thread */
     }
+}
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 static int compare(const void *a, const void *b) {

@@ -110,6 +110,12 @@ static void observe(void) {
     check(dynemb_model_observe(run.model, run.edges, run.options));
 }
 
+static void surprise(void) {
+    int64_t count = dynemb_edges_count(run.edges);
+    double *surprises = buffer(count, sizeof *surprises);
+    check(dynemb_model_surprise(run.model, run.edges, run.options, surprises, count));
+}
+
 static void remove_nodes(void) {
     check(dynemb_model_remove(run.model, run.options, run.asked_count, run.asked));
 }
@@ -158,6 +164,12 @@ static void score_next(void) {
     link_list pairs = next_pairs();
     check(dynemb_model_score_next(run.model, run.options, NAN, pairs.count, pairs.sources,
                                   pairs.targets, pairs.scores));
+}
+
+static void why(void) {
+    link_list pairs = next_pairs();
+    dynemb_evidence *evidence = buffer(pairs.count, sizeof *evidence);
+    check(dynemb_model_explain(run.model, pairs.count, pairs.sources, pairs.targets, evidence));
 }
 
 /* With no nodes, this is for the whole network. */
@@ -211,11 +223,13 @@ static const feature features[] = {
     {"save", load, save},
     {"update", load_with_next_rows, update},
     {"observe", load_with_next_rows, observe},
+    {"surprise", load_with_next_rows, surprise},
     {"remove", load_with_some_nodes, remove_nodes},
     {"embed", load, embed},
     {"similar", load_with_some_nodes, similar},
     {"score", load_with_next_rows, score},
     {"score_next", load_with_next_rows, score_next},
+    {"why", load_with_next_rows, why},
     {"predict", load_with_some_nodes, predict_singly},
     {"predict_all", load_with_all_nodes, predict_at_once},
     {"predict_network", load, predict_at_once},

@@ -249,6 +249,11 @@ const dynemb_nodes *dynemb_edges_nodes(const dynemb_edges *edges);
 dynemb_status dynemb_edges_pairs(const dynemb_edges *edges, int32_t *sources, int32_t *targets,
                                  int64_t capacity);
 
+/* Each row's time or snapshot, or else the number of its batch. `type` receives DYNEMB_DATE or
+ * DYNEMB_DOUBLE. */
+dynemb_status dynemb_edges_times(const dynemb_edges *edges, double *times, int64_t capacity,
+                                 int32_t *type);
+
 /* ---- Sequence: snapshots --------------------------------------------------------------------- */
 
 /* Rows in order of time, cut into weighted snapshots over one shared numbering of the nodes. It
@@ -349,7 +354,9 @@ dynemb_status dynemb_model_observe_ids(dynemb_model *model, const dynemb_options
 
 /* Observes the rows, and gives each one's surprise: -ln of its dynemb_model_score_next just before
  * it is taken. A row that is no event gives NaN: one of weight 0, or a loop unless the model is
- * directed. Options and errors: as above. Cost: that of scoring a few hundred pairs, for each. */
+ * directed. Options and errors: as above, except that with dynemb_options_set_progress, a call that
+ * is cancelled or runs out of memory has taken the rows that it had reported as done.
+ * Cost: that of scoring a few hundred pairs, for each. */
 dynemb_status dynemb_model_surprise(dynemb_model *model, const dynemb_edges *edges,
                                     const dynemb_options *options, double *surprises,
                                     int64_t capacity);
@@ -378,6 +385,9 @@ dynemb_status dynemb_model_find_pairs(const dynemb_model *model, const dynemb_op
  * hold, so that buffers can be sized by it. `among_count` is 0 if any node may be a target. */
 int32_t dynemb_model_limit_top(const dynemb_model *model, int64_t top, int32_t for_network,
                                int64_t among_count);
+
+/* What to divide the model's times by for Unix seconds, if its fit had dates; otherwise 0. */
+double dynemb_model_date_scale(const dynemb_model *model);
 
 /* The number of coordinates in a vector; 0 for NULL, and for `model=none`. Such a model answers
  * every question about vectors with DYNEMB_BAD_ARGUMENT. */
@@ -570,7 +580,7 @@ dynemb_status dynemb_model_write_vectors(const dynemb_model *model, const dynemb
                                          const char *path, int32_t hindsight);
 dynemb_status dynemb_model_export(const dynemb_model *model, const char *path, int32_t hindsight);
 
-/* Writes columns of `row_count` strings (const char *), int64_t or double, as `types` says, under
+/* Writes columns of `row_count` strings, integers, doubles or dates, as `types` says, under
  * one header line: CSV if `path` ends in .csv, else tab-separated; "-" is standard output. Names
  * and numbers read back exactly, and a file appears only when it is whole. On a terminal, numbers
  * are rounded and columns lined up. Errors: DYNEMB_BAD_OPTION for an ending such as .parquet. */

@@ -1,4 +1,5 @@
-/* The steps around a query that every interface needs: from names to rows, and sizing a list. */
+/* The steps around a query that every interface needs: from names to rows, sizing a list, and
+ * showing what comes back. */
 #include "base/sort.h"
 #include "graph/node_lookup.h"
 #include "model/model.h"
@@ -99,6 +100,25 @@ int32_t dynemb_model_limit_top(const dynemb_model *model, int64_t top, int32_t f
     int64_t targets = among_count > 0 ? min64(among_count, INT32_MAX) : nodes;
     int64_t most = min64(max64(for_network ? nodes * targets : targets, 1), INT32_MAX);
     return (int32_t)max64(min64(top, most), INT32_MIN);
+}
+
+double dynemb_model_date_scale(const dynemb_model *model) {
+    return model != NULL && model->sequence->time.clock == ROWS_DATED
+               ? timeline_units_per_second(&model->sequence->time)
+               : 0;
+}
+
+dynemb_status dynemb_edges_times(const dynemb_edges *edges, double *times, int64_t capacity,
+                                 int32_t *type) {
+    if (edges == NULL || times == NULL || type == NULL) {
+        return fail_null("edges, times and type");
+    }
+    dynemb_status status = check_capacity(capacity, edges->count);
+    for (int64_t i = 0; status == DYNEMB_OK && i < edges->count; i++) {
+        times[i] = edges->rows[i].time;
+    }
+    *type = edges->clock == ROWS_DATED ? DYNEMB_DATE : DYNEMB_DOUBLE;
+    return status;
 }
 
 /* A key that falls as the score rises. A double's bits rise with it if it is positive, and else

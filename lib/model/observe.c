@@ -2,6 +2,8 @@
 #include "ingest/arrivals.h"
 #include "model/model.h"
 
+enum { SLICE_ROWS = 2048 };
+
 /* Moves the surprises of the events to the places of their rows. */
 static void spread_over_rows(double *surprises, int64_t events, row_list rows) {
     for (int64_t i = rows.count - 1; i >= 0; i--) {
@@ -52,6 +54,29 @@ dynemb_status dynemb_model_observe(dynemb_model *model, const dynemb_edges *edge
     return observe(model, options, (given_events){.edges = edges}, NULL);
 }
 
+/* Reports between slices. All the rows are checked first, so that bad data changes nothing. */
+static dynemb_status observe_in_slices(dynemb_model *model, const dynemb_options *options,
+                                       const dynemb_edges *edges, double *surprises) {
+    arrivals trial;
+    dynemb_status status = arrivals_prepare(&trial, model->sequence, (given_events){.edges = edges},
+                                            model_max_gap(model, options));
+    if (status == DYNEMB_OK) {
+        arrivals_abandon(&trial, model->sequence);
+    }
+    dynemb_edges slice = *edges;
+    for (int64_t first = 0; first < edges->count && status == DYNEMB_OK; first += SLICE_ROWS) {
+        slice.rows = edges->rows + first;
+        slice.count = min64(SLICE_ROWS, edges->count - first);
+        slice.offset_count = max64(0, min64(slice.count, edges->offset_count - first));
+        slice.offsets = slice.offset_count > 0 ? edges->offsets + first : NULL;
+        status = progress_report(options->progress, "judging events", first, edges->count);
+        if (status == DYNEMB_OK) {
+            status = observe(model, options, (given_events){.edges = &slice}, surprises + first);
+        }
+    }
+    return status;
+}
+
 dynemb_status dynemb_model_surprise(dynemb_model *model, const dynemb_edges *edges,
                                     const dynemb_options *options, double *surprises,
                                     int64_t capacity) {
@@ -59,8 +84,14 @@ dynemb_status dynemb_model_surprise(dynemb_model *model, const dynemb_edges *edg
         return fail_null("model, edges and surprises");
     }
     dynemb_status status = check_capacity(capacity, edges->count);
-    return status == DYNEMB_OK ? observe(model, options, (given_events){.edges = edges}, surprises)
-                               : status;
+    if (status != DYNEMB_OK) {
+        return status;
+    }
+    /* Each slice of rows with no times would be a snapshot of its own. */
+    bool is_sliced = options != NULL && options->progress.callback != NULL &&
+                     edges->count > SLICE_ROWS && edges->clock != ROWS_UNTIMED;
+    return is_sliced ? observe_in_slices(model, options, edges, surprises)
+                     : observe(model, options, (given_events){.edges = edges}, surprises);
 }
 
 dynemb_status dynemb_model_observe_names(dynemb_model *model, const dynemb_options *options,

@@ -6,6 +6,7 @@
 #include "table/formula_guard.h"
 #include "table/output_path.h"
 #include "table/table_row.h"
+#include "text/dates.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -152,7 +153,7 @@ static dynemb_status check_column(const char *header, int32_t type, const void *
     if (header == NULL || (column == NULL && row_count > 0)) {
         return fail(DYNEMB_BAD_ARGUMENT, "a table's headers and columns must not be NULL");
     }
-    if (type != DYNEMB_TEXT && type != DYNEMB_INT64 && type != DYNEMB_DOUBLE) {
+    if (type < DYNEMB_TEXT || type > DYNEMB_DATE) {
         return fail(DYNEMB_BAD_ARGUMENT, "the column '%.80s' has the unknown type %d", header,
                     type);
     }
@@ -165,11 +166,18 @@ static dynemb_status check_column(const char *header, int32_t type, const void *
     return DYNEMB_OK;
 }
 
+static const char *date_cell(char text[DATE_TEXT_SIZE], double seconds) {
+    return isfinite(seconds) ? date_format(text, seconds) : "";
+}
+
 static void write_cell(table_writer *writer, int32_t type, const void *column, int64_t row) {
     if (type == DYNEMB_TEXT) {
         write_text(writer, ((const char *const *)column)[row]);
     } else if (type == DYNEMB_INT64) {
         write_integer(writer, ((const int64_t *)column)[row]);
+    } else if (type == DYNEMB_DATE) {
+        char text[DATE_TEXT_SIZE];
+        write_bare_text(writer, "", date_cell(text, ((const double *)column)[row]));
     } else {
         write_double(writer, ((const double *)column)[row]);
     }
@@ -183,6 +191,10 @@ static int32_t cell_width(int32_t type, const void *column, int64_t row) {
     }
     if (type == DYNEMB_DOUBLE) {
         return number_format_double(digits, rounded_for_reading(((const double *)column)[row]));
+    }
+    if (type == DYNEMB_DATE) {
+        char date[DATE_TEXT_SIZE];
+        return (int32_t)strlen(date_cell(date, ((const double *)column)[row]));
     }
     const char *text = ((const char *const *)column)[row];
     int32_t width = *text == '\0' || strpbrk(text, "\"\r\n\t") != NULL ? 2 : 0;

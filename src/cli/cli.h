@@ -47,7 +47,7 @@ typedef struct {
 
 /* The flags that are not options of the library. Each is NULL unless it was given. */
 typedef struct {
-    const char *help, *output, *json, *markdown, *hindsight, *next, *side, *top;
+    const char *help, *output, *json, *markdown, *hindsight, *next, *why, *side, *top;
     const char *checkpoint, *checkpoint_every;
     const char *labels, *remove, *nodes, *among; /* files to read */
     flag_values node, features;
@@ -97,6 +97,7 @@ exit_status run_drift(job *work);
 exit_status run_embed(job *work);
 exit_status run_score(job *work);
 exit_status run_similar(job *work);
+exit_status run_surprise(job *work);
 exit_status run_curvature(job *work);
 exit_status run_info(job *work);
 exit_status run_evaluate(job *work);
@@ -196,6 +197,11 @@ exit_status write_json(job *work, const json_t *json);
 
 /* Saves work->model and, on a terminal, says what it holds. */
 exit_status save_model(job *work, const char *path);
+
+/* why.c */
+enum { WHY_COLUMNS = 6 };
+exit_status explain_links(job *work, int64_t count, const int32_t *sources, const int32_t *targets,
+                          column columns[WHY_COLUMNS]);
 
 /* wrap.c. Prints words from column `indent`, where the cursor is, and ends the line. */
 void print_wrapped(int32_t indent, const char *text);

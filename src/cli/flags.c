@@ -30,6 +30,9 @@ static const flag flags[] = {
     OWN(side, "source|target", SET_SIDE, "The side of a bipartite network that names are on."),
     OWN(top, "K", SET_QUERY, "How many results to list, for each node asked about; 10 by default."),
     {"--new", NULL, SET_PREDICT, NULL, "only_new", "true", 0},
+    OWN(why, NULL, SET_PREDICT,
+        "Adds the evidence for each link: its past, the nodes between its ends, and how popular "
+        "the target is."),
     OWN(among, "FILE", SET_PREDICT, "The nodes that may be targets, one name to a line."),
     OWN(next, NULL, SET_NEXT, "Forecasts each source's next event, not the next snapshot."),
     OPTION(at, "TIME", SET_NEXT),

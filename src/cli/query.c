@@ -121,12 +121,17 @@ exit_status run_predict(job *work) {
         return status;
     }
     const dynemb_nodes *nodes = dynemb_model_nodes(work->model);
-    column columns[] = {
+    column columns[MAX_COLUMNS] = {
         {"source", DYNEMB_TEXT, names_in(work, &asked, found, sources)},
         {"target", DYNEMB_TEXT, names_in(work, &among, found, targets)},
         {"score", DYNEMB_DOUBLE, scores},
         {"side", DYNEMB_TEXT, work->is_bipartite ? sides_of(work, nodes, found, sources) : NULL}};
-    return write_table(work, COUNT_OF(columns) - !work->is_bipartite, columns, found);
+    int32_t width = 3 + work->is_bipartite;
+    if (work->flags.why != NULL) {
+        status = explain_links(work, found, sources, targets, columns + width);
+        width += WHY_COLUMNS;
+    }
+    return status == EXIT_OK ? write_table(work, width, columns, found) : status;
 }
 
 exit_status run_similar(job *work) {

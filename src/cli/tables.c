@@ -1,4 +1,4 @@
-/* The commands that give a row for every node, pair or edge: embed, score, drift and curvature. */
+/* The commands that give a row for every node, pair, event or edge. */
 #include "cli.h"
 
 #include <math.h>
@@ -121,6 +121,37 @@ exit_status run_drift(job *work) {
     columns[used++] = (column){"seen", DYNEMB_DOUBLE, in_order(work, count, seen, order)};
     columns[used++] = (column){"role", DYNEMB_TEXT, drift_words(work, count, roles, order)};
     return write_table(work, used, columns, count);
+}
+
+/* The model observes the rows as it goes, but is not saved. */
+exit_status run_surprise(job *work) {
+    exit_status read = load_model(work);
+    if (read == EXIT_OK) {
+        read = conclude(work, read_edges(work, 1));
+    }
+    if (read != EXIT_OK) {
+        return read;
+    }
+    int64_t count = dynemb_edges_count(work->edges);
+    int32_t *sources = job_take(work, count, sizeof *sources);
+    int32_t *targets = job_take(work, count, sizeof *targets);
+    double *times = job_take(work, count, sizeof *times);
+    double *surprises = job_take(work, count, sizeof *surprises);
+    dynemb_options_set_progress(work->options, show_progress, &work->progress);
+    dynemb_status status =
+        dynemb_model_surprise(work->model, work->edges, work->options, surprises, count);
+    if (status != DYNEMB_OK) {
+        return conclude(work, status);
+    }
+    int32_t time_type = DYNEMB_DOUBLE;
+    dynemb_edges_pairs(work->edges, sources, targets, count);
+    dynemb_edges_times(work->edges, times, count, &time_type);
+    const dynemb_nodes *nodes = dynemb_edges_nodes(work->edges);
+    column columns[] = {{"source", DYNEMB_TEXT, names_of(work, nodes, count, sources)},
+                        {"target", DYNEMB_TEXT, names_of(work, nodes, count, targets)},
+                        {"time", time_type, times},
+                        {"surprise", DYNEMB_DOUBLE, surprises}};
+    return write_table(work, COUNT_OF(columns), columns, count);
 }
 
 exit_status run_curvature(job *work) {

@@ -20,6 +20,22 @@ is_above "$(score_of n0,n6 seen)" "$(score_of n0,n6 model)"
 dynemb update seen
 same "$(property nodes seen) $(property snapshots seen)" "13 10"
 
+# n0 wrote to n1 on each of eight days, and n1 on to n2.
+echo n1 >near
+echo n2 >>near
+dynemb predict model --node n0 --among near --why >why
+same "$(header <why)" "source target score events reverse_events last_time target_popularity steps via"
+same "$(cells 2,4-6 <why)" "n1 8 0 2024-01-08|n2 0 0 "
+same "$(sed 2d why | cells 8,9)" "2 n1"
+
+printf 'from,to,date\nn3,n4,2024-01-09T08:00\nn3,n9,2024-01-09T09:00\n' >today.csv
+cp model before
+dynemb surprise model today.csv >surprises
+same_file model before
+same "$(header <surprises): $(sed 3d surprises | cells 1-3)" \
+    "source target time surprise: n3 n4 2024-01-09T08:00:00Z"
+is_above "$(sed 2d surprises | cells 4)" "$(sed 3d surprises | cells 4)"
+
 printf 'from,to,date\nn0,n1,2025-01-09\n' >far.csv
 bad_data "--max-gap" dynemb observe model far.csv
 dynemb observe model far.csv --max-gap none -o later

@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/common.sh
 . "$(dirname "$0")/common.sh"
 
-for command in info fit update observe embed score predict similar drift curvature evaluate options; do
+for command in info fit update observe embed score predict similar drift surprise curvature evaluate options; do
     dynemb $command --help | grep -q "^  dynemb $command" || fail "$command has no example"
     dynemb --help | grep -q "^  $command " || fail "the overview lacks $command"
 done

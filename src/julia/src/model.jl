@@ -102,7 +102,9 @@ end
 function observe!(model::Model, sources, targets, times, weights = nothing; options...)
     columns = with_one_length(name_column(sources), name_column(targets), column(times), column(weights))
     from, to, numbers... = columns
-    if from.type != to.type || any(n -> n !== nothing && n.type in (TEXT, DATE), numbers)
+    # Whole numbers may be dates, such as 20240131, in the fit's `time_format`.
+    to_parse = numbers[1] !== nothing && numbers[1].type != DOUBLE
+    if from.type != to.type || to_parse || (numbers[2] !== nothing && numbers[2].type in (TEXT, DATE))
         return consume(make_options(options)) do settings
             edges = new_edges(settings, model)
             add_columns!(edges, [from, to, numbers[1], nothing, numbers[2]], settings)
@@ -125,6 +127,25 @@ function observe!(model::Model, sources, targets, times, weights = nothing; opti
         end
     end
     model
+end
+
+"""
+    surprise!(model, data; options...) -> Vector{Float64}
+
+Observes the rows, and gives how unexpected each was: `-log` of its [`score_next`](@ref) just before.
+"""
+function surprise!(model::Model, data; options...)
+    consume(make_options(options)) do settings
+        consume(fill_edges!(new_edges(settings, model), data, settings)) do edges
+            surprises = Vector{Float64}(undef, @ccall lib.dynemb_edges_count(edges::Opaque)::Int64)
+            changing(model) do handle
+                @checked dynemb_model_surprise(
+                    handle::Opaque, edges::Opaque, settings::Opaque, surprises::Ptr{Float64},
+                    length(surprises)::Int64)
+            end
+            surprises
+        end
+    end
 end
 
 "Takes nodes out, with their names, vectors and history."

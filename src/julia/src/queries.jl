@@ -84,7 +84,29 @@ end
 counted(listed::Listed) = length(listed.rows), [listed.rows; Int32(0)]
 counted(::Nothing) = 0, C_NULL
 
-function links_by(predict!, handle, settings, names, top, among, side, progress)
+"A dynemb_evidence."
+struct Evidence
+    events::Int64
+    reverse_events::Int64
+    last_time::Float64
+    target_popularity::Float64
+    steps::Int32
+    via::NTuple{3,Int32}
+end
+
+function evidence_of(handle, sources, targets)
+    found = Vector{Evidence}(undef, length(sources))
+    @checked dynemb_model_explain(
+        handle::Opaque, length(found)::Int64, sources::Ptr{Int32}, targets::Ptr{Int32},
+        found::Ptr{Evidence})
+    per_second = @ccall lib.dynemb_model_date_scale(handle::Opaque)::Float64
+    shown(time) = isnan(time) ? missing : per_second > 0 ? unix2datetime(time / per_second) : time
+    columns = NamedTuple(name => getfield.(found, name) for name in fieldnames(Evidence))
+    via = [node_names(handle, Int32[row for row in rows if row >= 0]) for rows in columns.via]
+    (; columns..., last_time = shown.(columns.last_time), via)
+end
+
+function links_by(predict!, handle, settings, names, top, among, side, why, progress)
     asked = names === nothing ? nothing : find_nodes(handle, settings, names, side_number(side))
     asked_sides = asked === nothing ? Int32[] : node_sides(handle, asked.rows)
     across = 1 - get(asked_sides, 1, max(side_number(side), SOURCE))
@@ -100,15 +122,15 @@ function links_by(predict!, handle, settings, names, top, among, side, progress)
     end
     sources, targets, score = resize!.(columns, found[])
     source, target = node_names(handle, sources, asked), node_names(handle, targets, allowed)
-    links = (; source, target, score)
-    TARGET in asked_sides ? (; links..., side = side_names(handle, sources)) : links
+    sided = TARGET in asked_sides ? (; side = side_names(handle, sources)) : (;)
+    (; source, target, score, sided..., (why ? evidence_of(handle, sources, targets) : (;))...)
 end
 
 function links_by(predict!, model::Model, names; top = 10, among = nothing, side = nothing,
-                  progress = nothing, options...)
+                  why = false, progress = nothing, options...)
     consume(make_options(options)) do settings
         querying(model) do handle
-            links_by(predict!, handle, settings, names, top, among, side, progress)
+            links_by(predict!, handle, settings, names, top, among, side, why, progress)
         end
     end
 end
@@ -118,7 +140,8 @@ end
 
 The likeliest links, best first: `top` for each of `names`, or for the whole network. `among` lists
 the possible targets, and `only_new = true` leaves out pairs that were ever linked. If any of
-`names` is on the target side of a bipartite network, a last column gives the side of the first.
+`names` is on the target side of a bipartite network, another column gives the side of the first.
+`why = true` adds the evidence for each link, as docs/command.md describes it.
 """
 function predict(model::Model, names = nothing; keywords...)
     links_by(model, names; keywords...) do handle, settings, top, count, rows, allowed, among,

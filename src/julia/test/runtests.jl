@@ -133,6 +133,15 @@ end
             @test scores ≈ links.score rtol = 1e-4
         end
         @test Dynemb.predict_next(model, "x"; top = 1, unknown = :new).source == ["x"]
+        why = Dynemb.predict(model, "a5"; among = ["a6", "b1"], why = true)
+        sent = (messages.source .== "a5") .& (messages.target .== "a6")
+        @test why.events == [count(sent), 0]
+        @test isequal(why.last_time, [maximum(messages.time[sent]), missing])
+        @test !isempty(why.via[1]) && isempty(why.via[2])
+        events = (source = ["a5", "a5"], target = [links.target[1], "b1"], time = [at, at])
+        usual, odd = Dynemb.surprise!(model, events)
+        @test usual ≈ -log(links.score[1]) rtol = 1e-3
+        @test odd > usual
         @test_throws "max_gap" Dynemb.observe!(model, "a1", "a2", DateTime(2042))
     end
 

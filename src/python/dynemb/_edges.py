@@ -1,7 +1,8 @@
 """Whatever holds a network, as the library's rows: paths, frames, arrays, matrices and graphs."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from ctypes import byref, c_char_p, c_int32
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,9 +12,10 @@ import pandas as pd
 from ._arrow import Stream, is_arrow_file, open_arrow_file
 from ._columns import Column, Kind, for_c, is_instance, text_column, to_column, to_names
 from ._errors import ContainerError, DataError
+from ._evidence import as_dates
 from ._graphs import edge_attributes, graph_columns, matrix_columns
 from ._library import Array, Handle, c, c_path
-from ._nodes import EITHER, SIDES, SOURCE, TARGET, Nodes, find, side_number, side_numbers
+from ._nodes import EITHER, SIDES, SOURCE, TARGET, Nodes, find, frame_of, side_number, side_numbers
 from ._options import Options
 from ._tables import (
     NO_ROWS,
@@ -88,9 +90,19 @@ class Edges(Handle):
                 self._add_stream(Stream(batch))
             else:
                 self._add_table(to_table(batch), self._is_for_a_fit and len(batches) == 1)
-        if skipped := c.dynemb_edges_skipped(self):
-            warnings.warn(f"rows skipped for a missing source or target: {skipped}", stacklevel=3)
+        for doubt in self._doubts():
+            warnings.warn(doubt, stacklevel=3)
         return self
+
+    def _doubts(self) -> Iterator[str]:
+        if skipped := c.dynemb_edges_skipped(self):
+            yield f"rows skipped for a missing source or target: {skipped}"
+        count, names = c_int32(), (c_char_p(), c_char_p())
+        c.dynemb_nodes_lookalikes(c.dynemb_edges_nodes(self), byref(count), *map(byref, names))
+        if count.value > 0:
+            one, other = ((name.value or b"").decode(errors="replace") for name in names)
+            examples = f"{one!r} and {other!r} ({count.value} in all)"
+            yield f"names that look alike are different nodes: {examples}"
 
     @property
     def _directed(self) -> bool:
@@ -192,6 +204,16 @@ class Edges(Handle):
         else:  # with headers, so that the model remembers them
             names = [(headers | attributes).get(role, role) for role in columns]
             self._add_table(Table(names, list(columns.values())), may_transpose=False)
+
+    def table(self) -> pd.DataFrame:
+        """The source, target and time of each row."""
+        count, kind = c.dynemb_edges_count(self), c_int32()
+        ends, times = np.empty((2, count), np.int32), np.empty(count)
+        c.dynemb_edges_pairs(self, *ends, count)
+        c.dynemb_edges_times(self, times, count, byref(kind))
+        nodes = Nodes(self, c.dynemb_edges_nodes, self.given_as_text)
+        names = dict(zip(SIDES, map(nodes.names, ends), strict=True))
+        return frame_of({**names, "time": as_dates(times) if kind.value == Kind.DATE else times})
 
     def add_features(self, features: Data, side: int = EITHER) -> Self:
         features = _opened(features)

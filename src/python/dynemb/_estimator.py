@@ -79,12 +79,9 @@ class Estimator:
         del options["progress"]
         return {**options, "model": self._kind}
 
-    def _call_values(self, given: dict[str, Any]) -> dict[str, Any]:
-        own = vars(self)
-        return {name: own[name] for name in _LASTING if own[name] is not None} | given
-
     def _call_options(self, given: dict[str, Any]) -> Options:
-        values = self._call_values(given).items()
+        own = vars(self)
+        values = ({name: own[name] for name in _LASTING if own[name] is not None} | given).items()
         return shared_options(
             tuple([(name, None if value is None else as_text(value)) for name, value in values])
         )

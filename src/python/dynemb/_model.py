@@ -1,5 +1,6 @@
 """The models: how they are fitted, changed and stored."""
 
+import copy
 import warnings
 from ctypes import byref, c_int32, c_int64
 from typing import Any, Self
@@ -130,6 +131,27 @@ class Model(Queries):
         with self._state.change(edges.given_as_text) as (model, _):
             c.dynemb_model_observe(model, edges, settings)
         return self
+
+    def surprise(self, data: Data, *, observe: bool = False, **options: Any) -> pd.DataFrame:
+        """How unexpected each row of `data` is, given those before: source, target, time, surprise.
+
+        That is -ln of its `score_next`. A copy of the model observes the rows as it goes, or with
+        observe=True the model itself does, which suits a stream of small batches.
+        """
+        settings = self._update_options(options)
+        edges = self._new_edges(settings).add(data)
+        state = self._state if observe else copy.copy(self._state)
+        surprises = np.empty(c.dynemb_edges_count(edges))
+
+        def judge(settings: Options) -> None:
+            with state.change(edges.given_as_text) as (model, _):
+                c.dynemb_model_surprise(model, edges, settings, surprises, surprises.size)
+
+        if observe:  # all of the rows or none, so with no way to stop in between
+            judge(settings)
+        else:
+            run(lambda tell: judge(settings.reporting_to(tell)), self.progress, state.at_rest)
+        return edges.table().assign(surprise=surprises)
 
     def remove(self, nodes: Any, *, side: Side = "source") -> Self:
         """Takes nodes out, with their names, vectors and history."""

@@ -49,11 +49,18 @@ class Options(Handle):
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         super().__init__("options", c.dynemb_options_create)
+        self._values = values
         for name, value in values.items():
             if value is None:
                 self.get(name)  # refuses an unknown name
             else:
                 c.dynemb_options_set(self, c_string(name), c_string(as_text(value)))
+
+    def reporting_to(self, callback: Any) -> "Options":
+        """A copy whose calls report to a dynemb_progress, which must outlive them."""
+        options = Options(self._values)
+        c.dynemb_options_set_progress(options, callback, None)
+        return options
 
     def get(self, name: str) -> str:
         value = c_char_p()

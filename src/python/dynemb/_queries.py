@@ -14,6 +14,7 @@ from ._drift import drift_table, story_table
 from ._edges import Edges, pair_rows
 from ._errors import DataError, OptionError
 from ._estimator import Estimator
+from ._evidence import evidence_of
 from ._library import Array, Handle, c, description
 from ._nodes import (
     SOURCE,
@@ -26,7 +27,6 @@ from ._nodes import (
     index_of_keys,
     side_number,
 )
-from ._options import Options
 from ._progress import in_batches, run
 from ._tables import Data
 
@@ -154,6 +154,7 @@ class Queries(Estimator):
         top: int,
         among: Any,
         side: Side | None,
+        why: bool,
         options: dict[str, Any],
     ) -> pd.DataFrame:
         settings, own = self._call_options(options), side_number(side)
@@ -171,20 +172,20 @@ class Queries(Estimator):
             question = (top, count, rows, *_counted(allowed))
             answer = (sources, targets, scores, scores.size, byref(found))
 
-            def search(tell: Any) -> None:
-                reporting = Options(self._call_values(options))
-                c.dynemb_options_set_progress(reporting, tell, None)
-                predict(model, reporting, *question, *answer)
-
             if asked is not None and count <= _FEW_NODES:
                 predict(model, settings, *question, *answer)
             else:
-                run(search, self.progress)
+                run(
+                    lambda tell: predict(model, settings.reporting_to(tell), *question, *answer),
+                    self.progress,
+                )
             sources, targets = sources[: found.value], targets[: found.value]
             ends = {"source": known.names(sources, asked), "target": known.names(targets, allowed)}
             links = frame_of({**ends, "score": scores[: found.value]})
             if known.bipartite and rows is not None and known.sides(rows).any():
                 links["side"] = known.side_names(sources)
+            if why:
+                links = links.assign(**evidence_of(model, known, sources, targets))
         return links
 
     def predict(
@@ -194,15 +195,19 @@ class Queries(Estimator):
         *,
         among: Any = None,
         side: Side | None = None,
+        why: bool = False,
         **options: Any,
     ) -> pd.DataFrame:
         """The likeliest links in the next snapshot, best first: source, target and score.
 
         There are `top` for each of `nodes`, or for the whole network. `among` lists the possible
         targets, and only_new=True leaves out pairs that were ever linked. If any of `nodes` is on
-        the target side of a bipartite network, a last column gives the side of the first.
+        the target side of a bipartite network, another column gives the side of the first.
+
+        why=True adds the evidence for each: the pair's `events` and `reverse_events`, their
+        `last_time`, the `target_popularity`, and the partners `via` which paths of `steps` lead.
         """
-        return self._best_links(c.dynemb_model_predict, nodes, top, among, side, options)
+        return self._best_links(c.dynemb_model_predict, nodes, top, among, side, why, options)
 
     def predict_next(
         self,
@@ -212,11 +217,12 @@ class Queries(Estimator):
         at: Any = None,
         among: Any = None,
         side: Side | None = None,
+        why: bool = False,
         **options: Any,
     ) -> pd.DataFrame:
         """As `predict`, for the likeliest targets of each node's next event, if it is at `at`."""
         predict = _at_time(c.dynemb_model_predict_next, at, options)
-        return self._best_links(predict, nodes, top, among, side, options)
+        return self._best_links(predict, nodes, top, among, side, why, options)
 
     def similar(self, node: Any, top: int = 10, *, side: Side | None = None) -> pd.DataFrame:
         """The nodes whose structure is most like that of `node`: node and similarity."""

@@ -177,6 +177,11 @@ def test_missing_ends_can_be_skipped_and_are_counted(dtype: Any) -> None:
         assert counts(frame, missing="skip") == (5, 4, 1)
 
 
+def test_names_that_look_alike_are_pointed_out() -> None:
+    with pytest.warns(UserWarning, match="look alike"):
+        assert counts([("Ann", "bo"), ("ann", "bo")]) == (3, 2, 1)
+
+
 @pytest.mark.parametrize("bipartite", [False, True])
 def test_names_that_are_not_utf8_come_back(bipartite: bool, tmp_path: Path) -> None:
     rows = "".join(f"José,bo,{t}\nbo,cy,{t}\ncy,José,{t}\n" for t in range(2))

@@ -86,6 +86,43 @@ def test_an_unknown_name_can_be_a_newcomer(live: dynemb.Model) -> None:
         assert set(predict(["x", "a1"], unknown="nan")["source"]) == {"a1"}
 
 
+def test_why_agrees_with_the_rows(live: dynemb.Model, messages: pd.DataFrame) -> None:
+    past = messages[messages["time"] < "2024-02-05"].groupby(["source", "target"])["time"]
+    for predict in (live.predict, live.predict_next):
+        links = predict("a5", among=["a6", "a11", "b1"], why=True).set_index("target")
+        assert links["events"].to_dict() == {"a6": past.size()["a5", "a6"], "a11": 0, "b1": 0}
+        assert links["last_time"]["a6"] == past.max()["a5", "a6"]
+        assert pd.isna(links["last_time"]["b1"])
+        assert (links["steps"]["a11"], links["via"]["a11"], links["via"]["b1"]) == (2, ("a8",), ())
+    assert live.predict([], why=True).empty
+
+
+def test_surprise_is_the_score_just_before(live: dynemb.Model, last_week: pd.DataFrame) -> None:
+    events = last_week[:20].reset_index(drop=True)
+    table = live.surprise(events)
+    assert table[list(events)].values.tolist() == events.values.tolist()
+    streamed, expected = copy.deepcopy(live), []
+    for source, target, time in events.itertuples(index=False):
+        expected.append(-np.log(live.score_next(source, target, at=time)[0]))
+        live.observe(source, target, time)
+    assert_allclose(table["surprise"], expected, rtol=1e-3)
+    halves = [streamed.surprise(half, observe=True) for half in (events[:9], events[9:])]
+    assert_array_equal(pd.concat(halves)["surprise"], table["surprise"])
+
+
+def test_a_long_table_of_surprises_can_be_stopped(live: dynemb.Model) -> None:
+    rows = np.arange(5000)
+    times = pd.date_range("2024-02-05", periods=rows.size, freq="min", tz="UTC")
+    events, reports = pd.DataFrame({"source": rows % 7, "target": rows % 5, "time": times}), []
+    live.progress = lambda _, done, total: reports.append(done)
+    sliced = live.surprise(events)
+    assert len(reports) > 1
+    live.progress = lambda _, done, total: 1 / (done == 0)
+    with pytest.raises(ZeroDivisionError):
+        live.surprise(events)
+    assert_array_equal(live.surprise(events, observe=True)["surprise"], sliced["surprise"])
+
+
 def test_a_far_jump_is_refused_until_allowed(live: dynemb.Model) -> None:
     with pytest.raises(dynemb.DataError, match="max_gap="):
         live.observe("a1", "new", "2042-02-05")

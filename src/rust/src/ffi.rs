@@ -11,6 +11,17 @@ macro_rules! opaque {
 }
 opaque!(Options, Nodes, Edges, Sequence, Model, Report);
 
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Evidence {
+    pub events: i64,
+    pub reverse_events: i64,
+    pub last_time: f64,
+    pub target_popularity: f64,
+    pub steps: i32,
+    pub via: [i32; 3],
+}
+
 pub const TEXT: i32 = 0;
 pub const INT64: i32 = 1;
 
@@ -43,6 +54,7 @@ extern "C" {
     pub fn dynemb_edges_create(options: *const Options, edges: *mut *mut Edges) -> i32;
     pub fn dynemb_edges_create_for(model: *const Model, options: *const Options,
         edges: *mut *mut Edges) -> i32;
+    pub fn dynemb_edges_count(edges: *const Edges) -> i64;
     pub fn dynemb_edges_skipped(edges: *const Edges) -> i64;
     pub fn dynemb_edges_free(edges: *mut Edges);
     pub fn dynemb_edges_read(edges: *mut Edges, path: Text, options: *const Options) -> i32;
@@ -77,6 +89,8 @@ extern "C" {
         sources: *const i64, targets: *const i64, times: *const f64, weights: *const f64) -> i32;
     pub fn dynemb_model_observe_names(model: *mut Model, options: *const Options, count: i64,
         sources: *const Text, targets: *const Text, times: *const f64, weights: *const f64) -> i32;
+    pub fn dynemb_model_surprise(model: *mut Model, edges: *const Edges, options: *const Options,
+        surprises: *mut f64, capacity: i64) -> i32;
     pub fn dynemb_model_remove(model: *mut Model, options: *const Options, count: i64,
         nodes: *const i32) -> i32;
     pub fn dynemb_model_nodes(model: *const Model) -> *const Nodes;
@@ -101,6 +115,8 @@ extern "C" {
         top: i32, count: i64, nodes: *const i32, among_count: i64, among: *const i32,
         sources: *mut i32, targets: *mut i32, scores: *mut f64, capacity: i64, found: *mut i64)
         -> i32;
+    pub fn dynemb_model_explain(model: *const Model, count: i64, sources: *const i32,
+        targets: *const i32, evidence: *mut Evidence) -> i32;
     pub fn dynemb_model_similar(model: *const Model, node: i32, top: i32, nodes: *mut i32,
         similarities: *mut f64, found: *mut i32) -> i32;
     pub fn dynemb_model_explain_drift(model: *const Model, options: *const Options,

@@ -19,6 +19,7 @@
 
 mod edges;
 mod error;
+mod evidence;
 mod ffi;
 mod handle;
 mod model;
@@ -30,6 +31,7 @@ mod sequence;
 
 pub use edges::{Clock, Edges};
 pub use error::{Error, ErrorKind, Result};
+pub use evidence::Evidence;
 pub use model::{Model, Update};
 pub use nodes::{Name, Nodes, Row, Side};
 pub use options::Options;

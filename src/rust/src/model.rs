@@ -107,6 +107,19 @@ impl Model {
         })
     }
 
+    /// Observes the rows, and gives how unexpected each was: -ln of its
+    /// [`score_next`](Self::score_next) just before. A row that is no event gives NaN.
+    pub fn surprise(&mut self, edges: &Edges, options: &Options) -> Result<Vec<f64>> {
+        let (model, edges, options) = (self.0.get_mut(), edges.0.get(), options.0.get());
+        // SAFETY: the model is borrowed mutably, and the capacity is the buffer's.
+        unsafe {
+            let rows = ffi::dynemb_edges_count(edges);
+            let mut surprises = vec![0.0; rows as usize];
+            check(ffi::dynemb_model_surprise(model, edges, options, surprises.as_mut_ptr(), rows))?;
+            Ok(surprises)
+        }
+    }
+
     /// Takes nodes out. The others keep their order and close the gaps in the rows.
     pub fn remove(&mut self, nodes: &[Row], options: &Options) -> Result<()> {
         // SAFETY: the count is the slice's, and the library checks the rows.

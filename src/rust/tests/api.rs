@@ -152,6 +152,23 @@ fn observed_events_count_at_once() -> Result<()> {
 }
 
 #[test]
+fn links_have_evidence_and_events_a_surprise() -> Result<()> {
+    let (mut model, options) = (fitted()?, options());
+    let (one, among) = (rows(&model, &[1]), rows(&model, &[4, 102]));
+    let why = model.explain(&model.predict(Some(&one), Some(&among), 2, &options)?)?;
+    assert_eq!((why[0].events, why[0].last_time, why[0].steps), (5, Some(4.0), 2));
+    assert!(why[0].via.iter().all(|row| rows(&model, &[2, 3]).contains(row)));
+    assert_eq!((why[1].events, why[1].last_time, why[1].via.len()), (0, None, 0));
+
+    let expected = -model.score_next(&one, &among[..1], Some(5.0), &options)?[0].ln();
+    let mut edges = Edges::for_model(&model, &options)?;
+    edges.add(&[1, 1], &[4, 102], Clock::Snapshots(&[5, 5]), None)?;
+    let surprises = model.surprise(&edges, &options)?;
+    assert!((surprises[0] - expected).abs() < 1e-3 && surprises[1] > surprises[0]);
+    Ok(())
+}
+
+#[test]
 fn advice_is_spelled_as_a_call() -> Result<()> {
     let error = fitted()?.find(Side::Source, &["nobody"], &options()).unwrap_err();
     let advice = r#"`with("unknown", "nan")` or `with("unknown", "new")` allows that"#;

@@ -163,7 +163,7 @@ static void draw_partners(drawing *state, random_stream *random) {
 static void draw_latest(drawing *state, random_stream *random) {
     const history *past = state->from->past;
     double held = (double)min64(past->latest_count, LATEST_EVENTS);
-    double certain = ceil(state->plan->latest);
+    double certain = ceilf(state->plan->latest);
     double growth = exp(1.0 / state->plan->latest);
     double first_point = certain * pow(growth, random_unit(random));
     for (double age = 0; age < held;) {
@@ -178,7 +178,7 @@ static void draw_latest(drawing *state, random_stream *random) {
 INLINED float chance_in_latest(const drawing *state, int32_t node) {
     int32_t age = history_latest_age(state->from->past, node);
     if (age < 0 || (float)age < state->plan->latest) {
-        return age >= 0;
+        return age >= 0 ? 1.0F : 0.0F;
     }
     return state->plan->latest * log_of_1_plus(1 / (float)age);
 }

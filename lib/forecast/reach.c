@@ -88,7 +88,8 @@ INLINED int32_t walk_followers(reach *from, const node_record *source, int32_t c
         const follower *next = history_followers(past, before);
         float share =
             1 / (1 + (float)history_role(past, source->recent[i], RECEIVER)->events.count);
-        step_weights worth = (step_weights){i == 0, i == 0, rank, rank} * share;
+        float if_last = i == 0 ? 1.0F : 0.0F;
+        step_weights worth = (step_weights){if_last, if_last, rank, rank} * share;
         for (int32_t j = 0; j < before->followers.count; j++) {
             step_weights times = {next[j].at_once, next[j].soon, next[j].at_once, next[j].soon};
             add_weights(from->marks[enter(from, &count, next[j].node)].follows, times * worth);

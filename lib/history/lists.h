@@ -57,9 +57,10 @@ INLINED float tie_priority(tie entry) {
     return entry.last + periods_for_strength * entry.strength;
 }
 
+/* Among equals, the higher node ranks first. */
 INLINED bool tie_ranks_before(tie a, tie b) {
-    return (tie_priority(a) > tie_priority(b)) |
-           ((tie_priority(a) == tie_priority(b)) & (a.node > b.node));
+    return tie_priority(a) > tie_priority(b) ||
+           (tie_priority(a) == tie_priority(b) && a.node > b.node);
 }
 
 /* Sets the tie with `node`, unless MAX_TIES others rank higher.  */

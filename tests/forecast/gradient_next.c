@@ -15,7 +15,7 @@ static double loss(void *context) {
     perceptron_forward(&task->head.network, task->inputs, logits);
     double total = 0;
     for (int32_t i = 0; i < ROWS; i++) {
-        total += exp(logits[i] + task->offsets.data[i]);
+        total += exp((double)logits[i] + task->offsets.data[i]);
     }
     return log(total) - logits[0] - task->offsets.data[0];
 }

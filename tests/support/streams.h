@@ -7,10 +7,10 @@
 
 enum { STREAM_NODES = 150, STREAM_EVENTS = 3000, STREAM_PERIOD = 128 };
 
-typedef enum { UNDIRECTED, DIRECTED, BIPARTITE, STREAM_KINDS } stream_kind;
+enum { UNDIRECTED, DIRECTED, BIPARTITE, STREAM_KINDS };
 
 typedef struct {
-    stream_kind kind;
+    int32_t kind;
     timeline line;
     uint8_t sides[STREAM_NODES];
     edge_row events[STREAM_EVENTS];
@@ -19,7 +19,7 @@ typedef struct {
 
 /* Low numbers are hubs, with more partners than they keep as ties. Some events tie, and some are
  * loops. In a bipartite stream, odd nodes are the targets. It spans about 35 periods. */
-static inline void stream_make(stream *made, stream_kind kind) {
+static inline void stream_make(stream *made, int32_t kind) {
     *made = (stream){.kind = kind, .line = timeline_begin(ROWS_TIMED, 0), .count = STREAM_EVENTS};
     made->line.length.ticks = STREAM_PERIOD;
     for (int32_t node = 0; node < STREAM_NODES; node++) {

@@ -91,6 +91,7 @@ void input_form_store(const input_form *form, archive *store) {
     archive_put_integer(store, "input.date_order", form->date_order);
     archive_put_integer(store, "input.decimal_mark", form->decimal_mark);
     archive_put_integer(store, "input.sides_settled", form->are_sides_settled);
+    archive_put_integer(store, "input.sides_in_doubt", form->are_sides_in_doubt);
     archive_put_integer(store, "input.source_names", form->name_kinds[0]);
     archive_put_integer(store, "input.target_names", form->name_kinds[1]);
 }
@@ -118,6 +119,7 @@ void input_form_restore(input_form *form, archive *store) {
     form->date_order = restore_choice(store, "input.date_order", DATE_ORDER_MDY);
     form->decimal_mark = restore_choice(store, "input.decimal_mark", MARK_COMMA);
     form->are_sides_settled = restore_choice(store, "input.sides_settled", 1);
+    form->are_sides_in_doubt = restore_choice(store, "input.sides_in_doubt", 1);
     form->name_kinds[0] = (uint8_t)restore_choice(store, "input.source_names", ALL_NAME_KINDS);
     form->name_kinds[1] = (uint8_t)restore_choice(store, "input.target_names", ALL_NAME_KINDS);
 }

@@ -32,6 +32,7 @@ typedef struct {
     bool has_numeric_times; /* found not to spell dates; not stored, since the timeline knows */
     bool is_directed;       /* as that option; a model's sequence knows it, so it is not stored */
     bool are_sides_settled; /* the option `bipartite` was given, either way */
+    bool are_sides_in_doubt; /* it was not, the headings name two kinds, and no name is both yet */
     uint8_t name_kinds[2];  /* by side: a set of those in text/name_kinds.h */
 } input_form;
 

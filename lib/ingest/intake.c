@@ -87,7 +87,7 @@ static dynemb_status renumber_rows(intake *job) {
     const dynemb_sequence *past = job->past;
     /* An undirected snapshot is the same with its columns swapped, but a reply is no repeat. */
     bool has_direction = clock_has_times(past->time.clock) || past->directed != NULL ||
-                         nodes_are_bipartite(past->nodes);
+                         nodes_are_bipartite(past->nodes) || past->form.are_sides_in_doubt;
     row_list list = intake_rows(job);
     for (int64_t i = 0; i < list.count; i++) {
         const edge_row *later = &list.rows[min64(i + ROWS_AHEAD, list.count - 1)];

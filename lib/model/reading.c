@@ -33,3 +33,32 @@ dynemb_status dynemb_edges_create_for(const dynemb_model *model, const dynemb_op
     *edges = created;
     return DYNEMB_OK;
 }
+
+/* While the sides are in doubt each node has one role, so any of its pairs shows which. */
+static bool has_other_role(const history *past, int32_t node, node_role role) {
+    node_role other = role == SENDER ? RECEIVER : SENDER;
+    int32_t pair = history_role(past, node, other)->newest_pair;
+    return pair >= 0 && history_pair(past, pair)->ends[other] == node;
+}
+
+dynemb_status model_check_sides(const dynemb_model *model, const dynemb_edges *edges) {
+    const input_form *fitted = &model->sequence->form;
+    if (edges == NULL || !fitted->are_sides_in_doubt || edges->form.are_sides_settled) {
+        return DYNEMB_OK;
+    }
+    for (int64_t i = 0; i < edges->count; i++) {
+        const int32_t ends[] = {[SENDER] = edges->rows[i].source, [RECEIVER] = edges->rows[i].target};
+        for (node_role role = SENDER; role <= RECEIVER; role++) {
+            node_name name = nodes_sized_name(edges->nodes, ends[role]);
+            int32_t node = nodes_find(model->sequence->nodes, 0, name);
+            if (has_other_role(forecaster_history(model->forecasts), node, role)) {
+                return fail(DYNEMB_BAD_DATA,
+                            "the fit's headings seem to name two kinds of thing, and '%.80s' has "
+                            "now been both a source and a target; fit again with `bipartite=true` "
+                            "if those are two nodes, or give `bipartite=false` if they are one",
+                            name.bytes);
+            }
+        }
+    }
+    return DYNEMB_OK;
+}

@@ -191,7 +191,7 @@ static dynemb_status find_overlap(const edge_feed *feed, int32_t *shared) {
     return DYNEMB_OK;
 }
 
-static dynemb_status check_sides(const edge_feed *feed) {
+static dynemb_status check_sides(edge_feed *feed) {
     dynemb_edges *edges = feed->edges;
     if (feed->two_kinds[0] == '\0' || nodes_are_bipartite(edges->nodes) ||
         feed->form.are_sides_settled ||
@@ -199,6 +199,7 @@ static dynemb_status check_sides(const edge_feed *feed) {
         (feed->is_weakly_two_kinds && (feed->name_kinds[0] & NAME_WORD) != 0)) {
         return DYNEMB_OK;
     }
+    feed->form.are_sides_in_doubt = true;
     int32_t shared = -1;
     dynemb_status status = edges_make_room(edges); /* for the numbers of the last names */
     status = status == DYNEMB_OK ? find_overlap(feed, &shared) : status;

@@ -65,3 +65,14 @@ exec 3>&-
 wait $first
 wait $second
 same "$(state daily)" "9 5 false"
+
+# Users and items may be kept apart only by chance, until an update makes item 7 a user too.
+printf 'user,item,snapshot\n1,7,0\n2,8,1\n' >first-purchases.csv
+printf 'user,item,snapshot\n1,8,2\n' >same-roles.csv
+printf 'user,item,snapshot\n7,9,3\n' >other-role.csv
+dynemb fit first-purchases.csv --model none -o purchases
+dynemb update purchases same-roles.csv
+bad_data "'7' has now been both" dynemb update purchases other-role.csv
+bad_data "'7' has now been both" dynemb observe purchases other-role.csv
+dynemb update purchases other-role.csv --no-bipartite
+same "$(property nodes purchases)" 5

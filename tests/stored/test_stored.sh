@@ -19,7 +19,9 @@ for model in "$stored"/*.dynemb; do
 
     # Saved again with no change, it is in the present format, and still the same.
     saved=$(basename "$model")
-    dynemb update "$model" --remove nobody --side source -o "$saved" 2>/dev/null
+    side=$([ "$(property bipartite "$model")" = false ] || echo --side=source)
+    # shellcheck disable=SC2086 # no word, or one
+    dynemb update "$model" --remove nobody $side -o "$saved" 2>/dev/null
     head -c 100 "$saved" | grep -aq '"dynemb.format":"2"' || fail "$saved is not in format 2"
     gives_expected "$saved" "${model%.dynemb}.expected"
 

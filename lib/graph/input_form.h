@@ -29,11 +29,11 @@ typedef struct {
     int32_t header, missing, ids; /* as the options */
     int32_t date_order;           /* the option's, or what the dates showed */
     int32_t decimal_mark;         /* of numbers that had a comma or were grouped */
-    bool has_numeric_times; /* found not to spell dates; not stored, since the timeline knows */
-    bool is_directed;       /* as that option; a model's sequence knows it, so it is not stored */
-    bool are_sides_settled; /* the option `bipartite` was given, either way */
+    bool has_numeric_times;  /* found not to spell dates; not stored, since the timeline knows */
+    bool is_directed;        /* as that option; a model's sequence knows it, so it is not stored */
+    bool are_sides_settled;  /* the option `bipartite` was given, either way */
     bool are_sides_in_doubt; /* it was not, the headings name two kinds, and no name is both yet */
-    uint8_t name_kinds[2];  /* by side: a set of those in text/name_kinds.h */
+    uint8_t name_kinds[2];   /* by side: a set of those in text/name_kinds.h */
 } input_form;
 
 /* Takes over the options that were given and that hold for every table. `options` may be NULL. */

@@ -47,7 +47,8 @@ dynemb_status model_check_sides(const dynemb_model *model, const dynemb_edges *e
         return DYNEMB_OK;
     }
     for (int64_t i = 0; i < edges->count; i++) {
-        const int32_t ends[] = {[SENDER] = edges->rows[i].source, [RECEIVER] = edges->rows[i].target};
+        const int32_t ends[] = {
+            [SENDER] = edges->rows[i].source, [RECEIVER] = edges->rows[i].target};
         for (node_role role = SENDER; role <= RECEIVER; role++) {
             node_name name = nodes_sized_name(edges->nodes, ends[role]);
             int32_t node = nodes_find(model->sequence->nodes, 0, name);

@@ -12,7 +12,7 @@ typedef struct {
 } row_list;
 
 static inline row_list row_list_part(row_list list, int64_t begin, int64_t end) {
-    return (row_list){end > begin ? list.rows + begin : NULL, end - begin};
+    return (row_list){begin > 0 ? list.rows + begin : list.rows, end - begin};
 }
 
 /* By time, then source, target and weight. */

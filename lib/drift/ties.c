@@ -32,7 +32,8 @@ static void cursor_look(arc_cursor *cursor) {
 
 /* Opens the node's row in each snapshot that has one. Nodes must come in ascending order. */
 static void open_node(arc_cursor *cursors, int32_t count, int32_t node) {
-    for (arc_cursor *cursor = cursors; cursor < cursors + count; cursor++) {
+    for (int32_t step = 0; step < count; step++) {
+        arc_cursor *cursor = &cursors[step];
         if (cursor->row < cursor->graph->rows && cursor->graph->nodes[cursor->row] == node) {
             cursor->end = cursor->graph->offsets[++cursor->row];
         }
@@ -94,9 +95,10 @@ void ties_gather(tie_table *ties, const snapshot *snapshots, int32_t count, int3
     int32_t kept = min32(count, DRIFT_SNAPSHOTS);
     *ties = (tie_table){.nodes = nodes};
     choose_steps(ties, snapshots + count - kept, kept);
+    int32_t steps = ties->steps;
     arc_cursor cursors[DRIFT_SNAPSHOTS];
     int64_t arcs = 0;
-    for (int32_t step = 0; step < ties->steps; step++) {
+    for (int32_t step = 0; step < steps; step++) {
         cursors[step] = (arc_cursor){.graph = ties->graphs[step]};
         arcs += ties->graphs[step]->arcs;
     }
@@ -110,8 +112,8 @@ void ties_gather(tie_table *ties, const snapshot *snapshots, int32_t count, int3
 
     int64_t tie = 0;
     for (int32_t node = 0; node < nodes; node++) {
-        open_node(cursors, ties->steps, node);
-        for (int32_t partner; (partner = next_partner(cursors, ties->steps)) != INT32_MAX;) {
+        open_node(cursors, steps, node);
+        for (int32_t partner; (partner = next_partner(cursors, steps)) != INT32_MAX;) {
             take_tie(ties, tie++, cursors, partner);
         }
         ties->offsets[node + 1] = tie;

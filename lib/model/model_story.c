@@ -11,9 +11,9 @@ enum { MARKED_PERIODS = 32 };
 static const double FURTHEST_DATE = 6e10;
 
 static bool linked_in(const trace *events, int64_t period) {
-    int64_t age = (int64_t)floor(events->last) - period;
+    double age = floor(events->last) - (double)period;
     return age >= 0 && age < MARKED_PERIODS &&
-           (events->periods >> (MARKED_PERIODS - 1 - age) & 1) != 0;
+           (events->periods >> (MARKED_PERIODS - 1 - (int32_t)age) & 1) != 0;
 }
 
 /* The time of the first event is rounded, so it is not compared with the period's own start. */

@@ -166,6 +166,13 @@ START_TEST(null_is_refused_by_queries) {
     refused(dynemb_model_similar(model, 0, 1, rows, NULL, &small));
     refused(dynemb_model_similar(model, 0, 1, rows, doubles, NULL));
     refused(dynemb_model_drift(NULL, options, doubles, rows, ROOM, &large));
+    refused(dynemb_model_explain_drift(model, options, doubles, rows, rows, doubles, doubles, NULL,
+                                       ROOM, &large, doubles));
+    refused(dynemb_model_story(NULL, 0, 0, rows, rows, doubles, &large, &small));
+    refused(
+        dynemb_model_story(model, 0, DYNEMB_DRIFT_SENDING, rows, rows, doubles, &large, &small));
+    refused(dynemb_model_snapshot_start(NULL, 0, doubles, &small));
+    refused(dynemb_sequence_snapshot_start(NULL, 0, doubles, &small));
     ck_assert(dynemb_nodes_count(NULL) == 0 && dynemb_edges_count(NULL) == 0);
     ck_assert(dynemb_sequence_edge_count(NULL) == 0 && dynemb_model_width(NULL) == 0);
     ck_assert(dynemb_report_count(NULL) == 0 && dynemb_model_nodes(NULL) == NULL);

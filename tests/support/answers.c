@@ -130,12 +130,17 @@ static dynemb_status ask_similar(question about, answers *given) {
 }
 
 static dynemb_status ask_drift(question about, answers *given) {
-    double scores[ANSWERED_NODES];
-    int32_t flagged[ANSWERED_NODES];
+    double figures[3][ANSWERED_NODES];
+    int32_t codes[3][ANSWERED_NODES];
     int64_t snapshot = 0;
-    dynemb_status status =
-        dynemb_model_drift(about.model, about.options, scores, flagged, ANSWERED_NODES, &snapshot);
-    note_in_range(given, scores, status == DYNEMB_OK ? about.nodes : 0, -INFINITY, INFINITY);
+    double threshold = 0;
+    dynemb_status status = dynemb_model_explain_drift(
+        about.model, about.options, figures[0], codes[0], codes[1], figures[1], figures[2],
+        codes[2], ANSWERED_NODES, &snapshot, &threshold);
+    for (int32_t i = 0; i < 3 && status == DYNEMB_OK; i++) {
+        note_in_range(given, figures[i], about.nodes, 0, INFINITY);
+        note(given, codes[i], about.nodes, sizeof **codes);
+    }
     return status == DYNEMB_BAD_DATA ? DYNEMB_OK : status; /* too few snapshots */
 }
 

@@ -55,7 +55,7 @@ show() {
 
 show "Fit eight weeks of messages." fit messages.csv --every 1w -o company.dynemb
 show "Whose place is most like that of ops7?" similar company.dynemb --node ops7 --top 3
-show "To whom will ops7 write next week?" predict company.dynemb --node ops7 --top 3
+show "To whom will ops7 write next week, and why?" predict company.dynemb --node ops7 --top 3 --why
 show "Add the ninth week." update company.dynemb week9.csv --until 2024-03-04
 show "Who has just changed?" drift company.dynemb
 show "Does the model beat its baselines here?" evaluate messages.csv week9.csv --every 1w --last 1

@@ -166,6 +166,26 @@ static dynemb_status remove_node(job *work) {
     return status == DYNEMB_OK ? dynemb_model_remove(work->model, work->options, 1, &node) : status;
 }
 
+static dynemb_status look_up(job *work) {
+    dynemb_nodes *listed = NULL;
+    dynemb_edges *pairs = NULL;
+    int32_t rows[2] = {0};
+    dynemb_status status = dynemb_nodes_read_names(dynemb_model_nodes(work->model), work->options,
+                                                   DYNEMB_EITHER_SIDE, "removed", &listed);
+    if (status == DYNEMB_OK) {
+        status = dynemb_edges_create_for(work->model, NULL, &pairs);
+    }
+    if (status == DYNEMB_OK) {
+        status = dynemb_model_find_pairs(work->model, NULL, pairs, rows, rows, 0);
+    }
+    if (status == DYNEMB_OK) {
+        status = dynemb_rank(2, (double[]){1, 2}, rows);
+    }
+    dynemb_edges_free(pairs);
+    dynemb_nodes_free(listed);
+    return status;
+}
+
 static dynemb_status export_vectors(job *work) {
     return dynemb_model_export(work->model, "vectors.npy", 1);
 }
@@ -252,7 +272,9 @@ static const struct {
     step steps[16];
 } jobs[] = {
     {0, "", {PREPARE, measure, fit, ask, update, remove_node, save_model, load_model}},
-    {1, "", {PREPARE, fit, ask, update, remove_node, export_vectors, save_model, load_model}},
+    {1,
+     "",
+     {PREPARE, fit, ask, look_up, update, remove_node, export_vectors, save_model, load_model}},
     {0, "epochs=auto directed=true", {PREPARE, fit, observe, ask, update_with_no_rows}},
     {0, "epochs=auto", {PREPARE, fit, update_within_period, ask}},
     {0, "", {PREPARE, load_format_1}},

@@ -181,6 +181,30 @@ START_TEST(null_is_refused_by_queries) {
 }
 END_TEST
 
+START_TEST(misuse_is_refused_around_a_query) {
+    dynemb_nodes *listed = NULL;
+    refused(dynemb_options_set_progress(NULL, NULL, NULL));
+    refused(dynemb_nodes_pick(NULL, 1, pair, names, rows));
+    refused(dynemb_nodes_pick(nodes, 1, NULL, names, rows));
+    refused(dynemb_nodes_pick(nodes, -1, pair, names, rows));
+    refused(dynemb_nodes_pick_ids(nodes, 1, pair, NULL));
+    refused(dynemb_nodes_read_names(NULL, options, 0, "-", &listed));
+    refused(dynemb_nodes_read_names(nodes, options, 0, "-", NULL));
+    refused(dynemb_model_find(NULL, options, 0, 1, DYNEMB_INT64, longs, rows));
+    refused(dynemb_model_find(model, options, 0, 1, DYNEMB_INT64, NULL, rows));
+    refused(dynemb_model_find(model, options, 0, -1, DYNEMB_INT64, longs, rows));
+    refused(dynemb_model_find(model, options, 0, 1, DYNEMB_DOUBLE, doubles, rows));
+    refused(dynemb_model_find_pairs(model, options, NULL, rows, rows, ROOM));
+    too_short(dynemb_edges_times(edges, doubles, 0, &small));
+    refused(dynemb_edges_times(edges, doubles, ROOM, NULL));
+    refused(dynemb_rank(1, NULL, rows));
+    refused(dynemb_rank(-1, doubles, rows));
+    refused(dynemb_write_text(NULL, ""));
+    refused(dynemb_write_check("-", -1));
+    ck_assert(dynemb_nodes_bipartite(NULL) == 0 && dynemb_model_date_scale(NULL) == 0);
+}
+END_TEST
+
 START_TEST(negative_counts_and_unknown_rows_are_refused) {
     const int32_t past[] = {dynemb_nodes_count(nodes), -2};
     refused(dynemb_nodes_find(nodes, 0, -1, names, rows));
@@ -290,6 +314,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, null_is_refused_by_training_and_files);
     tcase_add_test(tests, null_is_refused_by_live_calls);
     tcase_add_test(tests, null_is_refused_by_queries);
+    tcase_add_test(tests, misuse_is_refused_around_a_query);
     tcase_add_test(tests, negative_counts_and_unknown_rows_are_refused);
     tcase_add_test(tests, a_buffer_one_element_short_is_refused);
     tcase_add_test(tests, calls_out_of_order_work_or_say_why);

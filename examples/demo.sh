@@ -34,6 +34,7 @@ as_on_a_terminal() {
     LC_ALL=C awk -F '\t' '{
         for (i = 1; i <= NF; i++) {
             cell[NR, i] = $i ~ /^-?[0-9]+[.][0-9e-]+$/ ? sprintf("%.4g", $i) : $i
+            if ($i == "\"\"") cell[NR, i] = ""
             if (length(cell[NR, i]) > width[i]) width[i] = length(cell[NR, i])
         }
     }

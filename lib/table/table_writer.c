@@ -81,7 +81,10 @@ static void put_text(table_writer *writer, const char *text, bool is_quoted) {
 static bool needs_quotes(const table_writer *writer, const char *text) {
     /* Spreadsheets in many regions split a CSV file at semicolons. */
     size_t length = strcspn(text, writer->separator == ',' ? "\"\r\n\t,;" : "\"\r\n\t");
-    if (length == 0 || text[length] != '\0' || text[0] == ' ' || text[length - 1] == ' ') {
+    if (*text == '\0') {
+        return !writer->is_terminal;
+    }
+    if (text[length] != '\0' || text[0] == ' ' || text[length - 1] == ' ') {
         return true;
     }
     /* A reader would take these for a comment, a byte order mark and a repeat of the header. */
@@ -197,7 +200,7 @@ static int32_t cell_width(int32_t type, const void *column, int64_t row) {
         return (int32_t)strlen(date_cell(date, ((const double *)column)[row]));
     }
     const char *text = ((const char *const *)column)[row];
-    int32_t width = *text == '\0' || strpbrk(text, "\"\r\n\t") != NULL ? 2 : 0;
+    int32_t width = strpbrk(text, "\"\r\n\t") != NULL ? 2 : 0;
     for (; *text != '\0' && width < WIDEST_COLUMN; text++) {
         width += (*text & 0xc0) != 0x80;
     }

@@ -103,6 +103,15 @@ START_TEST(a_terminal_gets_no_escape_codes) {
 }
 END_TEST
 
+START_TEST(a_terminal_shows_dates_and_leaves_gaps_blank) {
+    const void *columns[] = {(const char *[]){"", "b"}, (double[]){86400, NAN}};
+    int screen = open_terminal();
+    assert_ok(dynemb_write_table("-", 2, (const char *[]){"x", "t"},
+                                 (int32_t[]){DYNEMB_TEXT, DYNEMB_DATE}, columns, 2));
+    assert_shows(screen, "x  t\r\n   1970-01-02\r\nb  \r\n");
+}
+END_TEST
+
 START_TEST(a_terminal_gets_rounded_numbers_in_columns) {
     const void *columns[] = {(double[]){2.0 / 3, -123456.789, 1.23456e-7, 0, NAN},
                              (int64_t[]){1, 2, 3, 4, 5}};
@@ -209,6 +218,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, names_read_back_unchanged, 0, 2);
     tcase_add_test(tests, formulas_are_guarded_in_csv_alone);
     tcase_add_test(tests, a_terminal_gets_no_escape_codes);
+    tcase_add_test(tests, a_terminal_shows_dates_and_leaves_gaps_blank);
     tcase_add_test(tests, a_terminal_gets_rounded_numbers_in_columns);
     tcase_add_test(tests, a_failed_write_leaves_the_old_file);
     tcase_add_test(tests, a_replaced_file_keeps_its_links_and_permissions);

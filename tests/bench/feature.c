@@ -166,18 +166,14 @@ static void score_next(void) {
                                   pairs.targets, pairs.scores));
 }
 
-static void why(void) {
-    link_list pairs = next_pairs();
-    dynemb_evidence *evidence = buffer(pairs.count, sizeof *evidence);
-    check(dynemb_model_explain(run.model, pairs.count, pairs.sources, pairs.targets, evidence));
-}
-
 /* With no nodes, this is for the whole network. */
-static void predict_for(int64_t count, const int32_t *nodes) {
+static link_list predict_for(int64_t count, const int32_t *nodes) {
     link_list best = room_for_links(TOP * max64(count, 1));
     int64_t found = 0;
     check(dynemb_model_predict(run.model, run.options, TOP, count, nodes, 0, NULL, best.sources,
                                best.targets, best.scores, best.count, &found));
+    best.count = found;
+    return best;
 }
 
 static void predict_at_once(void) {
@@ -188,6 +184,12 @@ static void predict_singly(void) {
     for (int64_t i = 0; i < run.asked_count; i++) {
         predict_for(1, &run.asked[i]);
     }
+}
+
+static void why(void) {
+    link_list best = predict_for(run.asked_count, run.asked);
+    dynemb_evidence *evidence = buffer(best.count, sizeof *evidence);
+    check(dynemb_model_explain(run.model, best.count, best.sources, best.targets, evidence));
 }
 
 static void predict_next(void) {
@@ -229,11 +231,11 @@ static const feature features[] = {
     {"similar", load_with_some_nodes, similar},
     {"score", load_with_next_rows, score},
     {"score_next", load_with_next_rows, score_next},
-    {"why", load_with_next_rows, why},
     {"predict", load_with_some_nodes, predict_singly},
     {"predict_all", load_with_all_nodes, predict_at_once},
     {"predict_network", load, predict_at_once},
     {"predict_next", load_with_some_nodes, predict_next},
+    {"why", load_with_some_nodes, why},
     {"drift", load, drift},
 };
 

@@ -34,6 +34,7 @@ def prepare(name: str, options: dict[str, Any]) -> Callable[[], object]:
         "save": lambda: model.save("output"),
         "update": lambda: model.update(rows, **options),
         "observe": lambda: model.observe(rows),
+        "surprise": lambda: model.surprise(rows, observe=True),
         "remove": lambda: model.remove(some),
         "embed": model.embed,
         "similar": lambda: [model.similar(node) for node in some],
@@ -43,6 +44,7 @@ def prepare(name: str, options: dict[str, Any]) -> Callable[[], object]:
         "predict_all": lambda: model.predict(everyone),
         "predict_network": model.predict,
         "predict_next": lambda: [model.predict_next(node) for node in some],
+        "why": lambda: model.predict(some, why=True),
         "drift": model.drift,
     }
     return features[name]

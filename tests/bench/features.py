@@ -48,7 +48,7 @@ FEATURES = {
     "load": Feature("load", "info model"),
     "save": Feature("save"),
     "observe": Feature("observe", "observe model next.csv -o output"),
-    "surprise": Feature("surprise", in_python=False),
+    "surprise": Feature("surprise", "surprise model next.csv"),
     "update-open": Feature("update", "update model next.csv -o output"),
     "update-close": Feature("update", "update model next.csv -o output", "until={end}"),
     "remove": Feature("remove", "update model --remove some.txt -o output"),
@@ -56,11 +56,11 @@ FEATURES = {
     "similar": Feature("similar", "similar model --node {node}"),
     "score": Feature("score", "score model next.csv", "unknown=new"),
     "score-next": Feature("score_next", "score model next.csv --next", "unknown=new"),
-    "why": Feature("why", "", "unknown=new", in_python=False),
     "predict": Feature("predict", "predict model --nodes some.txt"),
     "predict-all": Feature("predict_all", "predict model --nodes all.txt"),
     "predict-network": Feature("predict_network", "predict model"),
     "predict-next": Feature("predict_next", "predict model --nodes some.txt --next"),
+    "why": Feature("why", "predict model --nodes some.txt --why"),
     "drift": Feature("drift", "drift model"),
 }
 

@@ -80,16 +80,24 @@ static void find_shares(calibration *scales, measure kind, const int32_t *group_
     }
 }
 
+/* A large group with a long tail, such as the newcomers of a public forum, would otherwise use up
+ * the false alarms of all the others. */
+static double usual_spread(const calibration *scales, measure kind, const int32_t *group_of,
+                           int32_t group, int32_t last) {
+    const upper_tail tails[] = {TENTH, HUNDREDTH, THOUSANDTH};
+    double spread = 1;
+    for (int32_t i = 0; i < (RULES[kind].grows ? COUNT_OF(tails) : 1); i++) {
+        spread = fmax(spread,
+                      spread_of(scales->histograms[kind] + 1, last - 1, group_of, group, tails[i]));
+    }
+    return spread;
+}
+
 void calibration_learn(calibration *scales, const int32_t *group_of, int32_t last) {
     for (measure kind = 0; kind < MEASURES; kind++) {
-        const surprise_histogram *earlier = scales->histograms[kind] + 1;
         for (int32_t group = 0; group < PEER_CLASSES; group++) {
             if (group_of[group] == group) {
-                double far = RULES[kind].grows
-                                 ? spread_of(earlier, last - 1, group_of, group, HUNDREDTH)
-                                 : 1;
-                scales->spread[kind][group] =
-                    fmax(far, spread_of(earlier, last - 1, group_of, group, TENTH));
+                scales->spread[kind][group] = usual_spread(scales, kind, group_of, group, last);
             }
         }
         find_shares(scales, kind, group_of, last);

@@ -19,7 +19,7 @@ typedef struct {
 } upper_tail;
 
 static const upper_tail QUARTER = {0.25, 0.6745, 5}, TENTH = {0.1, 1.2816, 2},
-                        HUNDREDTH = {0.01, 2.3263, 2};
+                        HUNDREDTH = {0.01, 2.3263, 2}, THOUSANDTH = {0.001, 3.0902, 20};
 
 /* Bins are equally wide. The first takes all below, and the last all above. */
 int32_t spread_bin(double surprise);

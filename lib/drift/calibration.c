@@ -24,6 +24,14 @@ static const double OWN_GROWTH = 0.5;
 /* Before this step, the earlier ones show too little of the tails, so its own count for more. */
 enum { STEPS_TO_LEARN = 3 };
 
+/* A busy node is in this band or a higher one. */
+enum { BUSY_BAND = 3 };
+
+static int32_t stratum_of(measure kind, int32_t peer_class) {
+    int32_t band = peer_class % SIDE_CLASSES;
+    return RULES[kind].grows && band >= BUSY_BAND && band < BANDS;
+}
+
 void calibration_add(calibration *scales, int32_t step, int32_t peer_class,
                      const float *surprises) {
     for (int32_t kind = 0; kind < MEASURES; kind++) {
@@ -43,14 +51,14 @@ static double spread_with_wave(const calibration *scales, measure kind, int32_t 
 
 /* How many of a step's scaled surprises lie in each bin or above it. */
 static void count_above(const calibration *scales, measure kind, int32_t step,
-                        const int32_t *group_of, int64_t *above) {
+                        const int32_t *group_of, int32_t stratum, int64_t *above) {
     double spread = 1;
     for (int32_t member = PEER_CLASSES - 1; member >= 0; member--) {
         const int32_t *counts = scales->histograms[kind][step].counts[member];
         if (group_of[member] == member) {
             spread = spread_with_wave(scales, kind, step, group_of, member);
         }
-        for (int32_t bin = 0; bin < SPREAD_BINS; bin++) {
+        for (int32_t bin = 0; stratum_of(kind, member) == stratum && bin < SPREAD_BINS; bin++) {
             if (counts[bin] > 0) {
                 above[spread_bin(spread_bin_middle(bin) / spread)] += counts[bin];
             }
@@ -62,13 +70,14 @@ static void count_above(const calibration *scales, measure kind, int32_t step,
 }
 
 /* The step with the most is left out of each count, since it may have held real changes. */
-static void find_shares(calibration *scales, measure kind, const int32_t *group_of, int32_t last) {
+static void find_shares(calibration *scales, measure kind, const int32_t *group_of, int32_t stratum,
+                        int32_t last) {
     int64_t total[SPREAD_BINS] = {0};
     int64_t most[SPREAD_BINS] = {0};
     double judged = 0;
     for (int32_t step = 1; step < last; step++) {
         int64_t above[SPREAD_BINS] = {0};
-        count_above(scales, kind, step, group_of, above);
+        count_above(scales, kind, step, group_of, stratum, above);
         for (int32_t bin = 0; bin < SPREAD_BINS; bin++) {
             total[bin] += above[bin];
             most[bin] = max64(most[bin], above[bin]);
@@ -76,7 +85,7 @@ static void find_shares(calibration *scales, measure kind, const int32_t *group_
         judged += (double)scales->judged[step] * (last - 2) / (last - 1);
     }
     for (int32_t bin = 0; judged > 0 && bin < SPREAD_BINS; bin++) {
-        scales->share_above[kind][bin] = (double)(total[bin] - most[bin]) / judged;
+        scales->share_above[kind][stratum][bin] = (double)(total[bin] - most[bin]) / judged;
     }
 }
 
@@ -100,7 +109,9 @@ void calibration_learn(calibration *scales, const int32_t *group_of, int32_t las
                 scales->spread[kind][group] = usual_spread(scales, kind, group_of, group, last);
             }
         }
-        find_shares(scales, kind, group_of, last);
+        for (int32_t stratum = 0; stratum < (RULES[kind].grows ? STRATA : 1); stratum++) {
+            find_shares(scales, kind, group_of, stratum, last);
+        }
     }
 }
 
@@ -120,9 +131,12 @@ double calibration_scale(const calibration *scales, measure kind, int32_t group,
     return surprise > NO_SURPRISE ? surprise / fmax(scales->spread[kind][group], own) : NO_SURPRISE;
 }
 
-double calibration_score(const calibration *scales, measure kind, double scaled) {
+double calibration_score(const calibration *scales, measure kind, int32_t peer_class,
+                         double scaled) {
     double normal = normal_tail_score(scaled);
-    double share = scales->share_above[kind][spread_bin(scaled)] / RULES[kind].allowance;
+    double allowance = RULES[kind].allowance / (RULES[kind].grows ? STRATA : 1);
+    double share =
+        scales->share_above[kind][stratum_of(kind, peer_class)][spread_bin(scaled)] / allowance;
     return share > 0 ? fmin(normal, fmax(-log10(share), normal_tail_score(LEAST_CREDIT * scaled)))
                      : normal;
 }

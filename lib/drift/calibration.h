@@ -7,12 +7,15 @@
 #include "drift/conduct.h"
 #include "drift/spread.h"
 
+/* Growth is counted apart for busy nodes and for the rest, who may outnumber them by far. */
+enum { STRATA = 2 };
+
 /* Start from {0}. Step 0 has no surprises. */
 typedef struct {
     surprise_histogram histograms[MEASURES][DRIFT_SNAPSHOTS]; /* by step */
-    int64_t judged[DRIFT_SNAPSHOTS];           /* whole nodes, which the caller counts */
-    double spread[MEASURES][PEER_CLASSES];     /* by group */
-    double share_above[MEASURES][SPREAD_BINS]; /* by the bin of a scaled surprise */
+    int64_t judged[DRIFT_SNAPSHOTS];                   /* whole nodes, which the caller counts */
+    double spread[MEASURES][PEER_CLASSES];             /* by group */
+    double share_above[MEASURES][STRATA][SPREAD_BINS]; /* by the bin of a scaled surprise */
 } calibration;
 
 void calibration_add(calibration *scales, int32_t step, int32_t peer_class, const float *surprises);
@@ -29,6 +32,7 @@ double calibration_scale(const calibration *scales, measure kind, int32_t group,
                          double shown_twice);
 
 /* Unchanged nodes score above s, on any measure, with a chance of about 2 x 10^-s at most. */
-double calibration_score(const calibration *scales, measure kind, double scaled);
+double calibration_score(const calibration *scales, measure kind, int32_t peer_class,
+                         double scaled);
 
 #endif

@@ -160,7 +160,8 @@ static drift_finding find(const detector *state, int32_t node, double threshold)
     double scores[MEASURES];
     measure best = MOVE;
     for (measure kind = 0; kind < MEASURES; kind++) {
-        scores[kind] = calibration_score(state->scales, kind, scaled_surprise(state, node, kind));
+        scores[kind] = calibration_score(state->scales, kind, conduct_class(state->book, node),
+                                         scaled_surprise(state, node, kind));
         best = kind != SHIFT && scores[kind] > scores[best] ? kind : best;
     }
     double score = fmax(scores[best], scores[SHIFT]);

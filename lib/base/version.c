@@ -1,7 +1,7 @@
 #include "dynemb.h"
 
 /* The Makefile reads the version from this line. */
-#define VERSION "0.1.0"
+#define VERSION "0.2.0"
 
 const char *dynemb_version(void) {
     return VERSION;

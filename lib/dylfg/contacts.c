@@ -43,7 +43,7 @@ static void list_by_time(contact *by_time, int64_t *next, const contact_index *i
     weight_scale scale = {0};
     for (int32_t step = 0; step < index->steps; step++) {
         const snapshot *graph = index->graphs[step];
-        bool is_older = graph == source->older;
+        bool is_older = step < index->steps_before[0];
         double typical = is_older ? 1 : typical_weight(&scale, graph);
         const float *curvature = !is_older && source->curvature != NULL
                                      ? source->curvature[graph - source->snapshots]

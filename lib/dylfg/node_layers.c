@@ -63,9 +63,10 @@ INLINED extent extent_of(const node_rows *room, int64_t row, const real *scalars
     real grown = real_exp(MOST_RADIUS * part);
     real sine = (grown - 1 / grown) / 2;
     real cosine = (grown + 1 / grown) / 2;
-    real length = START_LENGTH / (real)sinh(MOST_RADIUS / 2) * real_exp(scalars[LOG_LENGTH_SCALE]);
-    real activity =
-        START_ACTIVITY / (real)cosh(MOST_RADIUS / 2) * real_exp(scalars[LOG_ACTIVITY_SCALE]);
+    real length =
+        START_LENGTH / (real)sinh((double)MOST_RADIUS / 2) * real_exp(scalars[LOG_LENGTH_SCALE]);
+    real activity = START_ACTIVITY / (real)cosh((double)MOST_RADIUS / 2) *
+                    real_exp(scalars[LOG_ACTIVITY_SCALE]);
     return (extent){{length * sine, length * cosine * slope},
                     {activity * cosine, activity * sine * slope}};
 }

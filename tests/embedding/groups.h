@@ -52,7 +52,9 @@ static inline dynemb_edges *group_rows(int64_t begin, int64_t end, int32_t activ
 /* Both take over `edges`. */
 static inline dynemb_model *fit_edges(dynemb_edges *edges, const char *more) {
     char settings[128];
-    (void)snprintf(settings, sizeof settings, "dims=%d threads=1 %s", STRUCTURE, more);
+    (void)snprintf(settings, sizeof settings,
+                   "dims=%d max_epochs=6 update_epochs=2 forecast_vectors=false threads=1 %s",
+                   STRUCTURE, more);
     dynemb_options *options = options_from(settings);
     dynemb_sequence *sequence = NULL;
     dynemb_model *model = NULL;

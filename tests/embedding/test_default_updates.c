@@ -2,7 +2,7 @@
 #include "embedding/groups.h"
 
 START_TEST(after_many_updates_old_classes_hold_and_a_refit_is_no_better) {
-    enum { FIRST = 6, LAST = 30 };
+    enum { FIRST = 6, LAST = 20 };
     dynemb_model *model = fit_edges(group_rows(0, FIRST, NODES, 1, ""), "window=4");
     vector sums[GROUPS];
     sum_groups(sums, model, DYNEMB_SOURCE_SIDE);

@@ -138,15 +138,24 @@ static double forecast_log_anyhow(count_series series, int64_t period) {
     return isnan(forecast) ? forecast_log(series, period) : forecast;
 }
 
-/* The mean absolute error of the logarithm, had each recent period been forecast in its turn. */
-static double backtest_error(count_series series) {
+static double error_for(count_series series, period_tally tally) {
+    return fmin(2, fabs(forecast_log_anyhow(series, tally.period) - log_links(&tally)));
+}
+
+/* The mean absolute error of the logarithm, had each recent period been forecast in its turn. The
+ * first of some empty periods counts too, but not where snapshots merely skip a number. */
+static double backtest_error(count_series series, const timeline *line) {
     double errors = PRIOR_ERROR;
     double count = 1;
     int64_t stop = max64(series.first, series.end - 1 - REVIEWED_PERIODS);
     while (--series.end > stop) {
         const period_tally *tally = &series.level->tallies[series.end];
-        errors += fmin(2, fabs(forecast_log_anyhow(series, tally->period) - log_links(tally)));
+        errors += error_for(series, *tally);
         count++;
+        if (clock_has_times(line->clock) && tally[-1].period + 1 < tally->period) {
+            errors += error_for(series, (period_tally){.period = tally[-1].period + 1});
+            count++;
+        }
     }
     return errors / count;
 }
@@ -157,11 +166,12 @@ void level_review(network_level *level, const timeline *line, int64_t closed) {
     /* A day, a week and a year, and what they come to in snapshots that carry no unit. */
     const double cycles[] = {1 / days, 7 / days, 365.25 / days, 7, 24, 12, 4};
     level->cycle = 1;
-    level->error = backtest_error(series_before(level, line, closed, 1));
+    level->error = backtest_error(series_before(level, line, closed, 1), line);
     double bar = CYCLE_ADVANTAGE * level->error;
     for (int32_t i = 0; i < COUNT_OF(cycles); i++) {
         if (cycles[i] > 1.5 && cycles[i] < LEVEL_PERIODS) {
-            double error = backtest_error(series_before(level, line, closed, llround(cycles[i])));
+            double error =
+                backtest_error(series_before(level, line, closed, llround(cycles[i])), line);
             if (error < bar) {
                 level->cycle = llround(cycles[i]);
                 level->error = bar = error;

@@ -4,6 +4,8 @@ _Static_assert(FEATURE_PAIR == 0, "the columns that a new pair lacks come first"
 
 static const float FEATURE_SCALE = 0.25F; /* of a logarithm, as in the shared features */
 
+static const float HABIT_KEEP = 0.7F; /* tuned */
+
 /* A period's worth, against that of the next. */
 static const float PRESENCE_KEEP[PRESENCE_RATES] = {0.1F, 0.5F, 0.8F, 1};
 static const float PRESENCE_DECAY[PRESENCE_RATES] = {2.303F, 0.693F, 0.223F, 0}; /* -log of that */
@@ -32,6 +34,22 @@ INLINED real links_in_like_periods(const period_view *view, const trace *events)
         links += (real)(periods >> (31 - back) & 1U);
     }
     return links;
+}
+
+/* Periods in which the end did nothing are no sign that the pair has lapsed. */
+INLINED void describe_habit(const trace *pair, const trace *end, real *columns) {
+    uint32_t linked = periods_shifted(pair->periods, floor(end->last) - floor(pair->last));
+    float links = 0;
+    float chances = 0;
+    for (uint32_t left = end->periods; left != 0; left &= left - 1) { /* from the oldest */
+        links = HABIT_KEEP * links + (float)(linked >> __builtin_ctz(left) & 1U);
+        chances = HABIT_KEEP * chances + 1;
+    }
+    uint32_t since = linked != 0 ? ~(UINT32_MAX >> __builtin_clz(linked)) : UINT32_MAX;
+    float share = (float)__builtin_popcount(linked) / (float)(1 + __builtin_popcount(end->periods));
+    columns[HABIT_RECENT_SHARE] = 4 * links / (1 + chances);
+    columns[HABIT_LASTING_SHARE] = 4 * share;
+    columns[HABIT_MISSED] = log_of_1_plus((float)__builtin_popcount(end->periods & since));
 }
 
 /* Ages run from the pair's last event and not from a boundary, so nothing jumps as a period closes.
@@ -98,12 +116,14 @@ INLINED void describe_circle(const period_view *view, int32_t node, real *column
 /* Runs of features that say the same of the source and of the target. */
 static const struct {
     int32_t of_source, of_target, count;
-} COUNTERPARTS[] = {{FEATURES, FEATURES + CIRCLE_COLUMNS, CIRCLE_COLUMNS},
-                    {FEATURE_SOURCE_SENT, FEATURE_TARGET_RECEIVED, TRACE_FEATURES},
-                    {FEATURE_SOURCE_RECEIVED, FEATURE_TARGET_SENT, BRIEF_FEATURES},
-                    {FEATURE_SOURCE_PARTNERS, FEATURE_TARGET_PARTNERS, 1 + NOVELTY_RATES},
-                    {FEATURE_SHARE_OF_SOURCE, FEATURE_SHARE_OF_TARGET, 1},
-                    {FEATURE_SOURCE_LOYALTY, FEATURE_TARGET_LOYALTY, 1}};
+} COUNTERPARTS[] = {
+    {COLUMN_SOURCE_HABIT - COLUMN_SHARED, COLUMN_TARGET_HABIT - COLUMN_SHARED, HABIT_COLUMNS},
+    {FEATURES, FEATURES + CIRCLE_COLUMNS, CIRCLE_COLUMNS},
+    {FEATURE_SOURCE_SENT, FEATURE_TARGET_RECEIVED, TRACE_FEATURES},
+    {FEATURE_SOURCE_RECEIVED, FEATURE_TARGET_SENT, BRIEF_FEATURES},
+    {FEATURE_SOURCE_PARTNERS, FEATURE_TARGET_PARTNERS, 1 + NOVELTY_RATES},
+    {FEATURE_SHARE_OF_SOURCE, FEATURE_SHARE_OF_TARGET, 1},
+    {FEATURE_SOURCE_LOYALTY, FEATURE_TARGET_LOYALTY, 1}};
 
 INLINED void swap_ends(real *shared) {
     for (int32_t run = 0; run < COUNT_OF(COUNTERPARTS); run++) {
@@ -141,7 +161,12 @@ INLINED void describe_vectors(const period_view *view, int32_t source, int32_t t
     row[COLUMN_COSINE] = cosine;
     row[COLUMN_CLOSENESS] = cosine * real_max(cosine, 0);
     row[COLUMN_DOT] = 0;
-    (void)view, (void)source, (void)target;
+    if (row[COLUMN_HAS_VECTORS] > 0) {
+        real dot = reals_dot(matrix_row(view->vectors, source), matrix_row(view->vectors, target),
+                             view->vectors.width);
+        row[COLUMN_DOT] = real_min(real_max(FEATURE_SCALE * dot, -1), 4); /* it must fit a panel */
+        ;
+    }
     shared[FEATURE_HAS_VECTORS] = shared[FEATURE_COSINE] = 0;
 }
 
@@ -155,16 +180,20 @@ VECTORISED void period_describe(const period_view *view, const reach *from, cons
         real *row = matrix_row(rows, i);
         memcpy(row + COLUMN_SOURCE_CIRCLE, source_circle, sizeof source_circle);
         describe_circle(view, targets[i], row + COLUMN_TARGET_CIRCLE);
-        if (view->sides == NULL && !view->past->directed) {
-            make_symmetric(row + COLUMN_SHARED);
-        } else if (!period_leads(view, from->source, targets[i])) {
-            swap_ends(row + COLUMN_SHARED);
-        }
         memset(row, 0, COLUMN_SHARED * sizeof(real));
         if (period_kind(row) == OLD_PAIR) {
             int32_t pair = history_find(view->past, from->source, targets[i]).forward;
             trace events = history_pair_trace(view->past, pair);
+            describe_habit(&events, &history_role(view->past, from->source, SENDER)->events,
+                           row + COLUMN_SOURCE_HABIT);
+            describe_habit(&events, &history_role(view->past, targets[i], RECEIVER)->events,
+                           row + COLUMN_TARGET_HABIT);
             describe_presence(view, &events, row);
+        }
+        if (period_is_symmetric(view)) {
+            make_symmetric(row + COLUMN_SHARED);
+        } else if (!period_leads(view, from->source, targets[i])) {
+            swap_ends(row + COLUMN_SHARED);
         }
         describe_vectors(view, from->source, targets[i], row);
     }

@@ -10,6 +10,9 @@ typedef enum { NEW_PAIR, OLD_PAIR, PAIR_KINDS } pair_kind;
 
 enum { PRESENCE_RATES = 4 };
 
+/* A pair's links, counted in the periods in which one of its ends was active at all. */
+enum { HABIT_RECENT_SHARE, HABIT_LASTING_SHARE, HABIT_MISSED, HABIT_COLUMNS };
+
 /* A node's circle is its ties: how many are fresh, at three rates, and how few partners they have.
  */
 enum { CIRCLE_RATES = 3, CIRCLE_EXCLUSIVITY = CIRCLE_RATES, CIRCLE_COLUMNS };
@@ -22,7 +25,9 @@ enum {
     COLUMN_SHARE_UNTIL_NOW, /* of the periods since its first link */
     COLUMN_SHARE_UNTIL_LAST,
     COLUMN_CYCLES, /* its links at this place in earlier cycles */
-    COLUMN_PRODUCTS,
+    COLUMN_SOURCE_HABIT,
+    COLUMN_TARGET_HABIT = COLUMN_SOURCE_HABIT + HABIT_COLUMNS,
+    COLUMN_PRODUCTS = COLUMN_TARGET_HABIT + HABIT_COLUMNS,
     COLUMN_SHARED = COLUMN_PRODUCTS + 3, /* the FEATURES */
     /* Those before this one are 0 for a new pair. */
     COLUMN_FIRST_OF_NEW = COLUMN_SHARED + FEATURE_PAIR + TRACE_FEATURES,
@@ -49,6 +54,11 @@ typedef struct {
 
 period_view period_view_at(const history *past, const forecast_context *context, double ticks,
                            int64_t cycle, matrix vectors);
+
+/* Whether a pair's two ends are alike: neither is its source. */
+INLINED bool period_is_symmetric(const period_view *view) {
+    return view->sides == NULL && !view->past->directed;
+}
 
 /* A node with no history is on whichever side its partner needs. */
 INLINED bool period_can_link(const period_view *view, int32_t a, int32_t b) {

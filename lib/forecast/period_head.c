@@ -51,6 +51,8 @@ void period_head_store(const period_head *head, archive *store) {
     archive_put_double(store, "period.links", head->links);
     archive_put_integer(store, "period.closed", head->closed);
     archive_put_integer(store, "period.pairs", head->pairs);
+    archive_put_integer(store, "period.events", head->events);
+    archive_put_double(store, "period.time", head->time);
 }
 
 void period_head_restore(period_head *head, archive *store, int32_t nodes) {
@@ -62,6 +64,8 @@ void period_head_restore(period_head *head, archive *store, int32_t nodes) {
     head->links = archive_get_double(store, "period.links");
     head->closed = archive_get_integer(store, "period.closed", 0, INT64_MAX);
     head->pairs = archive_get_integer(store, "period.pairs", 0, INT32_MAX);
+    head->events = archive_get_integer(store, "period.events", 0, INT64_MAX);
+    head->time = archive_get_double(store, "period.time");
     archive_require(store, fabs(head->shift) <= FARTHEST_SHIFT, "period.shift");
     archive_require(store, head->links >= 1e-100 && head->links <= 1e100, "period.links");
 }

@@ -17,7 +17,8 @@ typedef struct {
 
     /* As they were when the head was last calibrated. */
     double shift, links; /* the shift, and the level that it answered */
-    int64_t closed, pairs;
+    int64_t closed, pairs, events;
+    double time; /* a history_time */
 
     memory_pool pool;
 } period_head;

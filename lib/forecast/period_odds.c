@@ -1,38 +1,33 @@
 #include "forecast/period_odds.h"
 
-#include "math/logistic.h"
-
 /* All of these were tuned. A penalty is the inverse of a prior variance. */
-static const double SAMPLE_KEEP = 0.8;        /* a sample's weight, against the next one's */
-static const double INTERCEPT_VARIANCE = 0.1; /* of its change from one sample to the next */
 static const double PRESENCE_PRIOR = 0.6, PAIR_SUM_PRIOR = 0.3;
 static const double TWO_STEP_PRIOR = 0.5, THREE_STEP_PRIOR = 0.3;
 static const double ACTIVITY_PRIOR = 0.06, NOVELTY_PRIOR = 0.5, CIRCLE_PRIOR = 0.3;
-static const double NEW_PENALTY = 8, OWN_PENALTY = 2, OLD_PENALTY = 4;
-static const double SLOPE_PENALTY = 100, HIDDEN_PENALTY = 10, VECTOR_PENALTY = 3;
+static const double NEW_PENALTY = 5, OWN_PENALTY = 2, OLD_PENALTY = 4, ACTIVITY_PENALTY = 4;
+static const double SLOPE_PENALTY = 50, HIDDEN_PENALTY = 10, VECTOR_PENALTY = 1;
 static const double HIDDEN_RATE = 0.003, HIDDEN_DECAY = 0.3, HIDDEN_PASSES = 4;
 static const double INTERCEPT_PENALTY = 0.02; /* so that a sample with no link leaves some hope */
-
+static const double BLEND_INTERCEPT_PENALTY = 3;
+static const double TYPICAL_LOG_ODDS[PAIR_KINDS] = {-6, -2};
 static const perceptron_shape HIDDEN_SHAPE = {HISTORY_COLUMNS, 32, 32};
+enum { HIDDEN_BATCH = 128 };
 
-static const double STEEPEST = 20, FARTHEST = 1e4, LARGEST_STORED = 1e12;
+static const double STEEPEST = 20, FARTHEST = 1e4; /* log odds */
 
-period_odds period_odds_take(memory_pool *pool) {
-    kind_odds *kinds = pool_take(pool, PAIR_KINDS, sizeof *kinds);
-    return (period_odds){kinds, perceptron_take(pool, HIDDEN_SHAPE)};
-}
+enum { BLEND_LINEAR, BLEND_HIDDEN, BLEND_VECTORS, BLEND_INPUTS = BLEND_VECTORS + VECTOR_COLUMNS };
 
-void period_odds_copy(period_odds *copy, const period_odds *odds) {
-    memcpy(copy->kinds, odds->kinds, PAIR_KINDS * sizeof *odds->kinds);
-    matrix_copy(copy->hidden.all, odds->hidden.all);
-}
+/* What is known of a source. */
+enum {
+    SOURCE_SENT = 0,
+    SOURCE_RECEIVED = TRACE_FEATURES,
+    SOURCE_PARTNERS = SOURCE_RECEIVED + BRIEF_FEATURES,
+    SOURCE_CIRCLE = SOURCE_PARTNERS + 1 + NOVELTY_RATES,
+    SOURCE_INPUTS = SOURCE_CIRCLE + CIRCLE_COLUMNS
+};
 
 static int32_t first_column(pair_kind kind) {
     return kind == NEW_PAIR ? COLUMN_FIRST_OF_NEW : 0;
-}
-
-static int32_t linear_width(pair_kind kind) {
-    return HISTORY_COLUMNS - first_column(kind);
 }
 
 static bool is_among(int32_t column, int32_t feature, int32_t count) {
@@ -64,61 +59,110 @@ static double prior_weight(pair_kind kind, int32_t column) {
     return is_activity ? ACTIVITY_PRIOR : is_novelty ? NOVELTY_PRIOR : 0;
 }
 
-static double prior_penalty(pair_kind kind, int32_t column) {
-    return kind == NEW_PAIR               ? NEW_PENALTY
-           : column < COLUMN_FIRST_OF_NEW ? OWN_PENALTY
-                                          : OLD_PENALTY;
+static void set_priors(period_odds *odds) {
+    for (pair_kind kind = 0; kind < PAIR_KINDS; kind++) {
+        for (int32_t k = 0; k < odds->linear[kind].width; k++) {
+            odds->linear[kind].priors[k] = prior_weight(kind, first_column(kind) + k);
+            odds->linear[kind].penalties[k] = kind == NEW_PAIR          ? NEW_PENALTY
+                                              : k < COLUMN_FIRST_OF_NEW ? OWN_PENALTY
+                                                                        : OLD_PENALTY;
+        }
+        for (int32_t k = 0; k < BLEND_INPUTS; k++) {
+            odds->blend[kind].penalties[k] = k == BLEND_LINEAR   ? SLOPE_PENALTY
+                                             : k == BLEND_HIDDEN ? HIDDEN_PENALTY
+                                                                 : VECTOR_PENALTY;
+        }
+    }
+    for (int32_t k = 0; k < SOURCE_INPUTS; k++) {
+        odds->activity.priors[k] = k < SOURCE_SENT + RATES ? ACTIVITY_PRIOR : 0;
+        odds->activity.penalties[k] = ACTIVITY_PENALTY;
+    }
+}
+
+period_odds period_odds_take(memory_pool *pool) {
+    period_odds made = {.hidden = perceptron_take(pool, HIDDEN_SHAPE)};
+    made.activity = regression_take(pool, SOURCE_INPUTS, INTERCEPT_PENALTY);
+    for (pair_kind kind = 0; kind < PAIR_KINDS; kind++) {
+        made.linear[kind] =
+            regression_take(pool, HISTORY_COLUMNS - first_column(kind), INTERCEPT_PENALTY);
+        made.blend[kind] = regression_take(pool, BLEND_INPUTS, BLEND_INTERCEPT_PENALTY);
+    }
+    if (!pool->failed) {
+        set_priors(&made);
+    }
+    return made;
 }
 
 void period_odds_reset(period_odds *odds, random_stream random) {
-    memset(odds->kinds, 0, PAIR_KINDS * sizeof *odds->kinds);
     for (pair_kind kind = 0; kind < PAIR_KINDS; kind++) {
-        for (int32_t k = 0; k < linear_width(kind); k++) {
-            odds->kinds[kind].linear[k] = prior_weight(kind, first_column(kind) + k);
-        }
-        odds->kinds[kind].linear[linear_width(kind)] = kind == NEW_PAIR ? -7 : -3;
+        regression_reset(&odds->linear[kind], TYPICAL_LOG_ODDS[kind]);
+        regression_reset(&odds->blend[kind], 0);
     }
+    regression_reset(&odds->activity, 0);
     perceptron_randomise(&odds->hidden, random);
+}
+
+void period_odds_copy(period_odds *copy, const period_odds *odds) {
+    for (pair_kind kind = 0; kind < PAIR_KINDS; kind++) {
+        regression_copy(&copy->linear[kind], &odds->linear[kind]);
+        regression_copy(&copy->blend[kind], &odds->blend[kind]);
+    }
+    regression_copy(&copy->activity, &odds->activity);
+    matrix_copy(copy->hidden.all, odds->hidden.all);
 }
 
 /* ---- Forecasting ---- */
 
-INLINED double linear_odds(const period_odds *odds, const real *row) {
-    pair_kind kind = period_kind(row);
-    const double *weights = odds->kinds[kind].linear;
-    const real *inputs = row + first_column(kind);
-    int32_t width = linear_width(kind);
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int32_t k = 0; k < width; k++) {
-        sum += weights[k] * inputs[k];
-    }
-    return sum + weights[width];
+INLINED double bounded(double log_odds) {
+    return log_odds > FARTHEST ? FARTHEST : log_odds > -FARTHEST ? log_odds : -FARTHEST;
 }
 
-/* Where the blend measures `linear` from: about the middle of each kind's likely pairs. */
-INLINED void blend_inputs(const real *row, double linear, real hidden, double *inputs) {
-    double middle = period_kind(row) == NEW_PAIR ? -6 : -2;
-    inputs[BLEND_LINEAR] = row[COLUMN_HAS_VECTORS] * (linear - middle);
+INLINED double linear_odds(const period_odds *odds, const real *row) {
+    pair_kind kind = period_kind(row);
+    return bounded(regression_log_odds(&odds->linear[kind], row + first_column(kind)));
+}
+
+/* The vectors know some of what `linear` does, so where there are any it may be scaled down. */
+INLINED void blend_inputs(const real *row, double linear, real hidden, real *inputs) {
+    inputs[BLEND_LINEAR] =
+        row[COLUMN_HAS_VECTORS] * (real)(linear - TYPICAL_LOG_ODDS[period_kind(row)]);
     inputs[BLEND_HIDDEN] = hidden;
-    for (int32_t k = 0; k < VECTOR_COLUMNS; k++) {
-        inputs[BLEND_VECTORS + k] = row[HISTORY_COLUMNS + k];
-    }
+    memcpy(inputs + BLEND_VECTORS, row + HISTORY_COLUMNS, VECTOR_COLUMNS * sizeof(real));
+}
+
+INLINED void source_inputs(const real *row, real *inputs) {
+    const real *shared = row + COLUMN_SHARED;
+    memcpy(inputs + SOURCE_SENT, shared + FEATURE_SOURCE_SENT, TRACE_FEATURES * sizeof(real));
+    memcpy(inputs + SOURCE_RECEIVED, shared + FEATURE_SOURCE_RECEIVED,
+           BRIEF_FEATURES * sizeof(real));
+    memcpy(inputs + SOURCE_PARTNERS, shared + FEATURE_SOURCE_PARTNERS,
+           (1 + NOVELTY_RATES) * sizeof(real));
+    memcpy(inputs + SOURCE_CIRCLE, row + COLUMN_SOURCE_CIRCLE, CIRCLE_COLUMNS * sizeof(real));
+}
+
+/* The log odds of the product of two probabilities: -log(e^-a + e^-b + e^-(a + b)). */
+INLINED double log_odds_of_both(double a, double b) {
+    double least = a < b ? a : b;
+    least = a + b < least ? a + b : least;
+    real sum =
+        real_exp((real)(least - a)) + real_exp((real)(least - b)) + real_exp((real)(least - a - b));
+    return least - log_of_1_plus((float)sum - 1);
 }
 
 VECTORISED void period_odds_of(const period_odds *odds, matrix rows, real *log_odds) {
     perceptron_forward(&odds->hidden, rows, log_odds);
     for (int64_t i = 0; i < rows.rows; i++) {
         const real *row = matrix_row(rows, i);
-        const double *weights = odds->kinds[period_kind(row)].blend;
-        double inputs[BLEND_INPUTS];
+        real inputs[BLEND_INPUTS];
         double sum = linear_odds(odds, row);
         blend_inputs(row, sum, log_odds[i], inputs);
-        for (int32_t k = 0; k < BLEND_INPUTS; k++) {
-            sum += weights[k] * inputs[k];
+        sum = bounded(sum + regression_log_odds(&odds->blend[period_kind(row)], inputs));
+        if (odds->activity.usual_positives > 0) {
+            real of_source[SOURCE_INPUTS];
+            source_inputs(row, of_source);
+            sum = log_odds_of_both(sum, bounded(regression_log_odds(&odds->activity, of_source)));
         }
-        sum += weights[BLEND_INPUTS];
-        log_odds[i] = (real)(sum > FARTHEST ? FARTHEST : sum > -FARTHEST ? sum : -FARTHEST);
+        log_odds[i] = (real)sum;
     }
 }
 
@@ -134,104 +178,113 @@ double period_probability(double log_odds) {
 /* ---- Learning ---- */
 
 period_learner period_learner_take(memory_pool *pool, int64_t capacity) {
-    period_learner made = {.inputs = pool_take(pool, capacity * HISTORY_COLUMNS, sizeof(double))};
-    made.offsets = pool_take(pool, capacity, sizeof(double));
-    made.workspace = pool_take(pool, logistic_workspace(capacity, HISTORY_COLUMNS), sizeof(double));
-    made.labels = pool_take(pool, capacity, sizeof(uint8_t));
+    period_learner made = {.examples = regression_examples_take(pool, capacity, HISTORY_COLUMNS)};
     made.logits = pool_take(pool, capacity, sizeof(real));
     made.trainer = perceptron_trainer_take(pool, HIDDEN_SHAPE, capacity);
     return made;
 }
 
-/* Moves all offsets alike until the sample's expected links are its real ones. A busy or a quiet
- * period is the level's concern, and says nothing about the weights. */
-VECTORISED static void absorb_level(const period_odds *odds, period_sample sample, real *logits) {
+/* The shift of all logits at which they expect the sample's real positives, under a prior of
+ * variance 1. A busy or a quiet period is the level's concern, and says nothing about the weights.
+ */
+VECTORISED static real level_of_sample(const real *logits, int64_t count, real positives) {
+    real shift = 0;
+    for (int32_t halving = 0; halving < 9; halving++) {
+        real expected = 0;
+#pragma omp simd reduction(+ : expected)
+        for (int64_t i = 0; i < count; i++) {
+            expected += real_sigmoid(logits[i] + shift);
+        }
+        shift += (expected + shift < positives ? 4 : -4) / (real)(1 << halving);
+    }
+    return shift;
+}
+
+/* The part of that shift that stays in the intercept: little of a holiday's, and nearly all of the
+ * first working period's if a holiday came first. */
+static double lasting_part(double shift, double positives, double usual_positives) {
+    return shift * positives / (1 + positives + 2 * usual_positives);
+}
+
+/* From the sources of pairs that did not link, since a link was drawn for its source's activity.
+ * Pairs of one source lie together, and count once. */
+static void learn_activity(regression *activity, period_learner *learner, period_sample sample) {
+    regression_examples *examples = &learner->examples;
+    real active = 0;
+    for (int64_t i = 0, last = -1; i < sample.rows.rows; i++) {
+        if (!sample.pairs[i].linked && sample.pairs[i].source != last) {
+            real inputs[SOURCE_INPUTS];
+            source_inputs(matrix_row(sample.rows, i), inputs);
+            learner->logits[examples->count] = (real)bounded(regression_log_odds(activity, inputs));
+            regression_add(activity, examples, inputs, 0, sample.pairs[i].is_source_active);
+            active += sample.pairs[i].is_source_active;
+            last = sample.pairs[i].source;
+        }
+    }
+    real shift = activity->usual_positives > 0
+                     ? level_of_sample(learner->logits, examples->count, active)
+                     : 0;
+    double lasting = lasting_part(shift, active, activity->usual_positives);
+    regression_shift(activity, lasting);
+    for (int64_t i = 0; i < examples->count; i++) {
+        examples->offsets[i] = shift - lasting;
+    }
+    regression_learn(activity, examples);
+}
+
+static period_sample of_active_sources(period_sample sample) {
+    int64_t kept = 0;
+    for (int64_t i = 0; i < sample.rows.rows; i++) {
+        if (sample.pairs[i].is_source_active) {
+            memmove(matrix_row(sample.rows, kept), matrix_row(sample.rows, i),
+                    PERIOD_COLUMNS * sizeof(real));
+            sample.pairs[kept++] = sample.pairs[i];
+        }
+    }
+    sample.rows.rows = kept;
+    return sample;
+}
+
+VECTORISED static void absorb_level(period_odds *odds, period_sample sample, real *logits) {
     real links = 0;
     for (int64_t i = 0; i < sample.rows.rows; i++) {
         logits[i] = (real)linear_odds(odds, matrix_row(sample.rows, i)) + sample.pairs[i].offset;
         links += sample.pairs[i].linked;
     }
-    real shift = 0;
-    for (real step = 4; step > (real)0.01; step /= 2) {
-        real expected = 0;
-#pragma omp simd reduction(+ : expected)
-        for (int64_t i = 0; i < sample.rows.rows; i++) {
-            expected += real_sigmoid(logits[i] + shift);
-        }
-        shift += expected + shift < links ? step : -step; /* under a prior of variance 1 */
-    }
+    real shift = level_of_sample(logits, sample.rows.rows, links);
+    double lasting = lasting_part(shift, links,
+                                  odds->linear[NEW_PAIR].usual_positives +
+                                      odds->linear[OLD_PAIR].usual_positives);
+    regression_shift(&odds->linear[NEW_PAIR], lasting);
+    regression_shift(&odds->linear[OLD_PAIR], lasting);
     for (int64_t i = 0; i < sample.rows.rows; i++) {
-        sample.pairs[i].offset += (float)shift;
+        sample.pairs[i].offset += (float)(shift - lasting);
     }
-}
-
-static logistic_problem problem_in(const period_learner *learner, int32_t width) {
-    return (logistic_problem){.width = width,
-                              .features = learner->inputs,
-                              .labels = learner->labels,
-                              .offsets = learner->offsets,
-                              .workspace = learner->workspace};
-}
-
-/* Returns the share of the earlier evidence that was kept. A sample with few links, such as a
- * holiday's, displaces little of it. */
-static double learn_linear(kind_odds *odds, pair_kind kind, const period_learner *learner,
-                           period_sample sample) {
-    double priors[HISTORY_COLUMNS];
-    double penalties[HISTORY_COLUMNS];
-    logistic_problem problem = problem_in(learner, linear_width(kind));
-    problem.priors = priors;
-    problem.penalties = penalties;
-    problem.intercept_penalty = INTERCEPT_PENALTY;
-    for (int32_t k = 0; k < problem.width; k++) {
-        priors[k] = prior_weight(kind, first_column(kind) + k);
-        penalties[k] = prior_penalty(kind, first_column(kind) + k);
-    }
-    double links = 0;
-    for (int64_t i = 0; i < sample.rows.rows; i++) {
-        const real *row = matrix_row(sample.rows, i);
-        if (period_kind(row) == kind) {
-            for (int32_t k = 0; k < problem.width; k++) {
-                learner->inputs[problem.count * problem.width + k] = row[first_column(kind) + k];
-            }
-            links += learner->labels[problem.count] = sample.pairs[i].linked;
-            learner->offsets[problem.count++] = sample.pairs[i].offset;
-        }
-    }
-    double keep = pow(SAMPLE_KEEP, fmin(1, links / (1 + odds->usual_links)));
-    odds->usual_links =
-        odds->usual_links > 0 ? keep * odds->usual_links + (1 - keep) * links : links;
-    logistic_forget(odds->linear_evidence, problem.width, keep, INTERCEPT_VARIANCE);
-    /* With a workspace, only numbers from a forged file can fail, and then the weights stay. */
-    (void)logistic_revise(&problem, odds->linear_evidence, odds->linear);
-    return keep;
 }
 
 /* Adds `linear` to the offsets of this kind's pairs. learner->logits are the hidden layers'. */
-static void learn_blend(period_odds *odds, pair_kind kind, const period_learner *learner,
-                        period_sample sample, double keep) {
-    double penalties[BLEND_INPUTS];
-    for (int32_t k = 0; k < BLEND_INPUTS; k++) {
-        penalties[k] = k == BLEND_LINEAR   ? SLOPE_PENALTY
-                       : k == BLEND_HIDDEN ? HIDDEN_PENALTY
-                                           : VECTOR_PENALTY;
-    }
-    logistic_problem problem = problem_in(learner, BLEND_INPUTS);
-    problem.penalties = penalties;
-    problem.intercept_penalty = 3;
+static void learn_kind(period_odds *odds, pair_kind kind, period_learner *learner,
+                       period_sample sample) {
     for (int64_t i = 0; i < sample.rows.rows; i++) {
         const real *row = matrix_row(sample.rows, i);
         if (period_kind(row) == kind) {
-            double linear = linear_odds(odds, row);
-            blend_inputs(row, linear, learner->logits[i],
-                         learner->inputs + problem.count * BLEND_INPUTS);
-            learner->labels[problem.count] = sample.pairs[i].linked;
-            learner->offsets[problem.count++] = sample.pairs[i].offset += (float)linear;
+            regression_add(&odds->linear[kind], &learner->examples, row + first_column(kind),
+                           sample.pairs[i].offset, sample.pairs[i].linked);
         }
     }
-    kind_odds *own = &odds->kinds[kind];
-    logistic_forget(own->blend_evidence, BLEND_INPUTS, keep, INTERCEPT_VARIANCE);
-    (void)logistic_revise(&problem, own->blend_evidence, own->blend);
+    regression_learn(&odds->linear[kind], &learner->examples);
+    for (int64_t i = 0; i < sample.rows.rows; i++) {
+        const real *row = matrix_row(sample.rows, i);
+        if (period_kind(row) == kind) {
+            real inputs[BLEND_INPUTS];
+            double linear = linear_odds(odds, row);
+            blend_inputs(row, linear, learner->logits[i], inputs);
+            sample.pairs[i].offset += (float)linear;
+            regression_add(&odds->blend[kind], &learner->examples, inputs, sample.pairs[i].offset,
+                           sample.pairs[i].linked);
+        }
+    }
+    regression_learn(&odds->blend[kind], &learner->examples);
 }
 
 /* Of the logistic loss, with the linear stage in the offset. */
@@ -245,18 +298,23 @@ static void find_slopes(const void *context, int64_t first, int32_t count, const
 
 void period_odds_learn(period_odds *odds, period_learner *learner, period_sample sample,
                        random_stream random, thread_team *team) {
-    if (odds->kinds[NEW_PAIR].usual_links + odds->kinds[OLD_PAIR].usual_links > 0) {
+    if (sample.has_sources) {
+        learn_activity(&odds->activity, learner, sample);
+        sample = of_active_sources(sample);
+    }
+    if (period_odds_have_learned(odds)) {
         absorb_level(odds, sample, learner->logits);
     }
     perceptron_forward(&odds->hidden, sample.rows, learner->logits);
     for (pair_kind kind = 0; kind < PAIR_KINDS; kind++) {
-        double keep = learn_linear(&odds->kinds[kind], kind, learner, sample);
-        learn_blend(odds, kind, learner, sample, keep);
+        learn_kind(odds, kind, learner, sample);
     }
     perceptron_samples samples = {sample.rows, sample.rows.rows, NULL, find_slopes,
                                   .context = sample.pairs};
-    perceptron_schedule schedule = {
-        .batch = 128, .rate = HIDDEN_RATE, .decay = HIDDEN_DECAY, .direct_decay = HIDDEN_DECAY};
+    perceptron_schedule schedule = {.batch = HIDDEN_BATCH,
+                                    .rate = HIDDEN_RATE,
+                                    .decay = HIDDEN_DECAY,
+                                    .direct_decay = HIDDEN_DECAY};
     schedule.steps = divide_up((int64_t)HIDDEN_PASSES * sample.rows.rows, schedule.batch);
     (void)perceptron_train(&odds->hidden, &learner->trainer, &samples, schedule, random, team,
                            (progress_sink){0});
@@ -264,67 +322,23 @@ void period_odds_learn(period_odds *odds, period_learner *learner, period_sample
 
 /* ---- Storing ---- */
 
-typedef struct {
-    const char *coefficients, *evidence;
-} tensor_names;
-
-static const struct {
-    tensor_names linear, blend;
-    const char *usual_links;
-} NAMES[PAIR_KINDS] = {{{"period.new.linear", "period.new.linear_evidence"},
-                        {"period.new.blend", "period.new.blend_evidence"},
-                        "period.new.usual_links"},
-                       {{"period.old.linear", "period.old.linear_evidence"},
-                        {"period.old.blend", "period.old.blend_evidence"},
-                        "period.old.usual_links"}};
-
-static void store_regression(archive *store, tensor_names names, int32_t width,
-                             const double *coefficients, const double *evidence) {
-    archive_put(store, names.coefficients, TENSOR_F64, width + 1, 1, coefficients);
-    archive_put(store, names.evidence, TENSOR_F64, width + 2, width + 1, evidence);
-}
+static const char *const LINEAR_NAMES[PAIR_KINDS] = {"period.new.linear", "period.old.linear"};
+static const char *const BLEND_NAMES[PAIR_KINDS] = {"period.new.blend", "period.old.blend"};
 
 void period_odds_store(const period_odds *odds, archive *store) {
     for (pair_kind kind = 0; kind < PAIR_KINDS; kind++) {
-        const kind_odds *own = &odds->kinds[kind];
-        store_regression(store, NAMES[kind].linear, linear_width(kind), own->linear,
-                         own->linear_evidence);
-        store_regression(store, NAMES[kind].blend, BLEND_INPUTS, own->blend, own->blend_evidence);
-        archive_put_double(store, NAMES[kind].usual_links, own->usual_links);
+        regression_store(&odds->linear[kind], store, LINEAR_NAMES[kind]);
+        regression_store(&odds->blend[kind], store, BLEND_NAMES[kind]);
     }
+    regression_store(&odds->activity, store, "period.activity");
     perceptron_store(&odds->hidden, store, "period.hidden");
-}
-
-static void read_numbers(archive *store, const char *name, int64_t rows, int64_t width,
-                         double *numbers) {
-    const double *stored = archive_get(store, name, TENSOR_F64, &rows, width);
-    bool is_sound = stored != NULL;
-    for (int64_t i = 0; is_sound && i < rows * width; i++) {
-        numbers[i] = stored[i];
-        is_sound = fabs(stored[i]) <= LARGEST_STORED;
-    }
-    archive_require(store, is_sound, name);
-}
-
-static void restore_regression(archive *store, tensor_names names, int32_t width,
-                               double *coefficients, double *evidence) {
-    double scratch[(HISTORY_COLUMNS + 1) * (HISTORY_COLUMNS + 2) / 2];
-    read_numbers(store, names.coefficients, width + 1, 1, coefficients);
-    read_numbers(store, names.evidence, width + 2, width + 1, evidence);
-    archive_require(store,
-                    store->status == DYNEMB_OK && logistic_is_convex(evidence, width, scratch),
-                    names.evidence);
 }
 
 void period_odds_restore(period_odds *odds, archive *store) {
     for (pair_kind kind = 0; kind < PAIR_KINDS; kind++) {
-        kind_odds *own = &odds->kinds[kind];
-        restore_regression(store, NAMES[kind].linear, linear_width(kind), own->linear,
-                           own->linear_evidence);
-        restore_regression(store, NAMES[kind].blend, BLEND_INPUTS, own->blend, own->blend_evidence);
-        own->usual_links = archive_get_double(store, NAMES[kind].usual_links);
-        archive_require(store, own->usual_links >= 0 && own->usual_links <= LARGEST_STORED,
-                        NAMES[kind].usual_links);
+        regression_restore(&odds->linear[kind], store, LINEAR_NAMES[kind]);
+        regression_restore(&odds->blend[kind], store, BLEND_NAMES[kind]);
     }
+    regression_restore(&odds->activity, store, "period.activity");
     perceptron_restore(&odds->hidden, store, "period.hidden");
 }

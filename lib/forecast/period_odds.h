@@ -7,26 +7,19 @@
  * The last stage learns from each sample before the perceptron does. So it trusts the hidden layers
  * as far as they helped on periods that they had not seen: hardly at all in a small network.
  *
- * Samples are not kept. The regressions sum up their loss as a quadratic (logistic_revise). */
+ * Where pairs have a source, those are the odds given that it is active, and one more regression
+ * gives the chance of that. A customer's purchases come all together or not at all, and learning
+ * the two apart keeps that noise out of the order of her targets. */
 #ifndef DYNEMB_FORECAST_PERIOD_ODDS_H
 #define DYNEMB_FORECAST_PERIOD_ODDS_H
 
+#include "forecast/period_regression.h"
 #include "forecast/period_sample.h"
 #include "nn/perceptron_training.h"
 
-enum { BLEND_LINEAR, BLEND_HIDDEN, BLEND_VECTORS, BLEND_INPUTS = BLEND_VECTORS + VECTOR_COLUMNS };
-
-/* Coefficients and evidence, as logistic_revise takes them. */
 typedef struct {
-    double linear[HISTORY_COLUMNS + 1];
-    double blend[BLEND_INPUTS + 1];
-    double linear_evidence[(HISTORY_COLUMNS + 2) * (HISTORY_COLUMNS + 1)];
-    double blend_evidence[(BLEND_INPUTS + 2) * (BLEND_INPUTS + 1)];
-    double usual_links; /* in the samples so far, of which the later count more */
-} kind_odds;
-
-typedef struct {
-    kind_odds *kinds; /* PAIR_KINDS */
+    regression linear[PAIR_KINDS], blend[PAIR_KINDS];
+    regression activity; /* unused until it has learned */
     perceptron hidden;
 } period_odds;
 
@@ -35,6 +28,10 @@ period_odds period_odds_take(memory_pool *pool);
 
 /* Forgets all samples. What is left is a belief that paths, activity and memory favour a link. */
 void period_odds_reset(period_odds *odds, random_stream random);
+
+static inline bool period_odds_have_learned(const period_odds *odds) {
+    return odds->linear[NEW_PAIR].usual_positives + odds->linear[OLD_PAIR].usual_positives > 0;
+}
 
 void period_odds_copy(period_odds *copy, const period_odds *odds);
 
@@ -46,8 +43,7 @@ double period_probability(double log_odds);
 
 /* All the memory for learning from samples of up to `capacity` pairs. */
 typedef struct {
-    double *inputs, *offsets, *workspace;
-    uint8_t *labels;
+    regression_examples examples;
     real *logits;
     perceptron_trainer trainer;
 } period_learner;

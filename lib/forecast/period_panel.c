@@ -1,7 +1,6 @@
 #include "forecast/period_panel.h"
 
-/* A byte b stands for (b - ZERO) / ZERO: from -1 to 5.4. */
-enum { ZERO = 40 };
+#include "nn/perceptron_training.h"
 
 period_panel period_panel_take(memory_pool *pool) {
     period_panel made = {.pairs = pool_take(pool, PANEL_CAPACITY, sizeof(panel_pair))};
@@ -28,7 +27,7 @@ static bool enter(keyed_item *table, int32_t source, int32_t target) {
 VECTORISED static void round_row(const real *row, uint8_t *bytes) {
 #pragma omp simd
     for (int32_t k = 0; k < PERIOD_COLUMNS; k++) {
-        bytes[k] = (uint8_t)real_min(real_max(row[k] * ZERO + (real)(ZERO + 0.5), 0), UINT8_MAX);
+        bytes[k] = perceptron_pack(row[k]);
     }
 }
 
@@ -55,31 +54,35 @@ void period_panel_add(period_panel *panel, const history *past, period_sampler *
             round_row(matrix_row(sample.rows, order[i].index),
                       panel->rows + panel->count * PERIOD_COLUMNS);
             panel->pairs[panel->count++] = (panel_pair){
-                pair.source, pair.target, trace_between(past, pair.source, pair.target).count};
+                pair.source, pair.target, trace_between(past, pair.source, pair.target).count,
+                history_role(past, pair.source, SENDER)->events.count};
         }
     }
 }
 
-static bool has_linked(const period_panel *panel, const history *past, panel_pair pair) {
-    trace events = trace_between(past, pair.source, pair.target);
-    double later = floor(events.last) - (double)panel->period;
+/* Whether a trace that had `count` events when the panel was drawn has one in its period. */
+static bool has_grown(const period_panel *panel, const trace *events, uint32_t count) {
+    double later = floor(events->last) - (double)panel->period;
     if (later <= 0) {
-        return events.count > pair.events;
+        return events->count > count;
     }
-    return later < 32 && (events.periods >> (31 - (int32_t)later) & 1U) != 0;
+    return later < 32 && (events->periods >> (31 - (int32_t)later) & 1U) != 0;
 }
 
 period_sample period_panel_reap(period_panel *panel, const history *past, period_sampler *sampler) {
     period_sample sample = sampler->drawn;
     sample.rows.rows = min64(panel->count, sampler->capacity);
+    sample.has_sources = past->directed || past->bipartite;
     for (int64_t i = 0; i < sample.rows.rows; i++) {
         panel_pair pair = panel->pairs[i];
+        trace events = trace_between(past, pair.source, pair.target);
+        const trace *sent = &history_role(past, pair.source, SENDER)->events;
         /* The choice did not depend on the outcome, so it leaves the odds as they are. */
-        sample.pairs[i] =
-            (sampled_pair){pair.source, pair.target, .linked = has_linked(panel, past, pair)};
+        sample.pairs[i] = (sampled_pair){
+            pair.source, pair.target, .linked = has_grown(panel, &events, pair.events),
+            .is_source_active = has_grown(panel, sent, pair.source_events)};
         for (int32_t k = 0; k < PERIOD_COLUMNS; k++) {
-            matrix_row(sample.rows, i)[k] =
-                (real)(panel->rows[i * PERIOD_COLUMNS + k] - ZERO) / ZERO;
+            matrix_row(sample.rows, i)[k] = perceptron_unpack(panel->rows[i * PERIOD_COLUMNS + k]);
         }
     }
     panel->count = 0;
@@ -87,14 +90,14 @@ period_sample period_panel_reap(period_panel *panel, const history *past, period
 }
 
 void period_panel_store(const period_panel *panel, archive *store) {
-    archive_put(store, "period.panel.pairs", TENSOR_I32, panel->count, 3, panel->pairs);
+    archive_put(store, "period.panel.pairs", TENSOR_I32, panel->count, 4, panel->pairs);
     archive_put(store, "period.panel.rows", TENSOR_U8, panel->count, PERIOD_COLUMNS, panel->rows);
     archive_put_integer(store, "period.panel.period", panel->period);
 }
 
 void period_panel_restore(period_panel *panel, archive *store, int32_t nodes) {
     int64_t count = ANY_ROWS;
-    const panel_pair *pairs = archive_get(store, "period.panel.pairs", TENSOR_I32, &count, 3);
+    const panel_pair *pairs = archive_get(store, "period.panel.pairs", TENSOR_I32, &count, 4);
     const uint8_t *rows =
         archive_get(store, "period.panel.rows", TENSOR_U8, &count, PERIOD_COLUMNS);
     panel->period = archive_get_integer(store, "period.panel.period", 0, INT64_MAX / 2);

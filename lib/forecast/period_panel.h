@@ -10,7 +10,7 @@ enum { PANEL_CAPACITY = 8192 };
 
 typedef struct {
     int32_t source, target;
-    uint32_t events; /* that the pair had then */
+    uint32_t events, source_events; /* that the pair and its source had then */
 } panel_pair;
 
 typedef struct {

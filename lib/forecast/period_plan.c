@@ -4,6 +4,8 @@ static const double SHORTEST_WINDOW = 0.5, SHORTEST_PAST = 0.5; /* in periods */
 static const double HIDDEN_SHARE = 0.2;  /* of the pairs of a lone snapshot */
 static const double SHIFT_DEVIATION = 2; /* before the level is heard */
 
+static const double CALIBRATION_STEP = 0.125; /* in periods */
+
 /* Few new pairs link, so the panel keeps the likeliest from several samples of them. */
 enum { PANEL_ROUNDS = 4 };
 
@@ -102,6 +104,16 @@ static dynemb_status imagine_period(period_plan *plan, const edge_row *events, i
     return status;
 }
 
+/* The sum of all scores wanders as traces age, so it is measured again a few times in an open
+ * period. That waits for events in proportion to the level, which spreads its bounded cost over
+ * them. */
+static bool is_calibration_due(const period_plan *plan, int64_t count) {
+    const period_head *head = plan->head;
+    double passed = history_time(plan->context->time, plan->context->now) - head->time;
+    return passed >= CALIBRATION_STEP && (double)(plan->past->events + count - head->events) >=
+                                             CALIBRATION_STEP / 4 * head->links;
+}
+
 dynemb_status period_plan_make(period_plan *plan, period_head *head, const history *past,
                                const forecast_context *context, const edge_row *events,
                                int64_t count, random_stream random, thread_team *team) {
@@ -114,12 +126,13 @@ dynemb_status period_plan_make(period_plan *plan, period_head *head, const histo
         find_short_window(plan, events, count);
     }
     plan->unvisited = plan->window_count;
-    plan->is_idle = plan->window_count == 0 && context->closed <= head->closed &&
-                    past->pairs.count + count <= 2 * head->pairs;
+    plan->renews = plan->window_count > 0 || context->closed > head->closed ||
+                   past->pairs.count + count > 2 * head->pairs;
+    plan->is_idle = !plan->renews && !is_calibration_due(plan, count);
     if (plan->is_idle) {
         return DYNEMB_OK;
     }
-    bool must_imagine = is_fit && plan->window_count == 0;
+    bool must_imagine = is_fit && plan->window_count == 0 && !period_odds_have_learned(&head->odds);
     int64_t most_events = must_imagine ? count : 0;
     for (int32_t i = 0; i < plan->window_count; i++) {
         most_events = max64(most_events, plan->windows[i].count);
@@ -202,7 +215,7 @@ VECTORISED static double find_shift(const period_plan *plan, int64_t count, doub
 static void calibrate(period_plan *plan, random_stream random) {
     period_head *head = plan->head;
     period_view view = period_head_view(head, plan->past, plan->context);
-    bool fills_panel = head->panel.count == 0;
+    bool fills_panel = plan->renews && head->panel.count == 0;
     int32_t rounds = fills_panel ? PANEL_ROUNDS : 1;
     int64_t count = 0;
     for (int32_t round = 0; round < rounds; round++) {
@@ -236,5 +249,7 @@ void period_finish(period_plan *plan) {
     level_review(head->level, plan->context->time, plan->context->closed);
     calibrate(plan, random_branch(random, 3));
     head->closed = plan->context->closed;
-    head->pairs = plan->past->pairs.count;
+    head->pairs = plan->renews ? plan->past->pairs.count : head->pairs;
+    head->events = plan->past->events;
+    head->time = history_time(plan->context->time, plan->context->now);
 }

@@ -28,6 +28,7 @@ typedef struct {
     thread_team *team;
 
     bool is_idle; /* then it has no memory, and the update costs the head nothing */
+    bool renews;  /* a period closes, or enough comes that the head does more than calibrate */
     period_window windows[MOST_WINDOWS]; /* the latest first */
     int32_t window_count, unvisited;
 

@@ -5,7 +5,7 @@
 /* A source that is drawn for new pairs gets this many tries at a target, as many in its reach as
  * one step beyond it, and the rest anywhere. */
 enum { TRIES = 8, NEAR_TRIES = 2, MOST_SOURCES = MOST_MISSES / TRIES * 2 };
-enum { URN_SIZE = 2048, MOST_LOOKUPS = 32768, OLD_PAIR_TRIES = 4 * MOST_MISSES };
+enum { URN_SIZE = 2048, MOST_LOOKUPS = 32768 };
 enum { MOST_REQUESTS = 2 * MOST_LINKS + MOST_MISSES + MOST_SOURCES, REQUESTS_PER_TASK = 128 };
 
 static const double EVEN_SHARE = 0.5; /* of the draws of a node; the others follow its activity */
@@ -25,6 +25,7 @@ typedef struct {
     const period_view *view;
     random_stream random;
     int64_t link_count, request_count;
+    int64_t misses; /* about as many are drawn of each kind */
     double link_rates[PAIR_KINDS];
     double old_rate, old_freshness; /* an old miss is drawn at old_rate x its freshness, up to 1 */
     int64_t sources;
@@ -53,17 +54,27 @@ static uint64_t key_of(int32_t first, int32_t second) {
 }
 
 static uint64_t link_key(const period_view *view, int32_t a, int32_t b) {
-    return view->past->directed || a < b ? key_of(a, b) : key_of(b, a);
+    return (period_is_symmetric(view) ? a < b : period_leads(view, a, b)) ? key_of(a, b)
+                                                                          : key_of(b, a);
 }
 
-static bool has_linked(const drawing *draw, int32_t a, int32_t b) {
+/* The greatest key of a link up to `key`, or UINT64_MAX. */
+static uint64_t link_up_to(const drawing *draw, uint64_t key) {
     const keyed_item *links = draw->memory->links;
-    uint64_t key = link_key(draw->view, a, b);
     int64_t place = 0;
     for (int64_t size = draw->link_count; size > 1; size -= size / 2) {
         place += links[place + size / 2].key <= key ? size / 2 : 0;
     }
-    return draw->link_count > 0 && links[place].key == key;
+    return draw->link_count > 0 && links[place].key <= key ? links[place].key : UINT64_MAX;
+}
+
+static bool has_linked(const drawing *draw, int32_t a, int32_t b) {
+    uint64_t key = link_key(draw->view, a, b);
+    return link_up_to(draw, key) == key;
+}
+
+static bool is_active(const drawing *draw, int32_t source) {
+    return link_up_to(draw, key_of(source, INT32_MAX)) >> 32 == (uint64_t)source;
 }
 
 static bool is_known(const period_view *view, int32_t node) {
@@ -133,14 +144,15 @@ static double old_miss_rate(const drawing *draw, double last) {
 static void request_old_misses(drawing *draw) {
     const history *past = draw->view->past;
     keyed_item *tried = draw->memory->scratch;
-    int64_t count = min64(past->pairs.count, OLD_PAIR_TRIES);
+    int64_t count = min64(past->pairs.count, 4 * draw->misses);
     double total = 0;
     for (int64_t i = 0; i < count; i++) {
         tried[i].index = spread_place(draw, i, count, past->pairs.count);
         total += freshness(draw->view, history_pair(past, (int32_t)tried[i].index)->last);
     }
     draw->old_rate = (double)count / (double)past->pairs.count;
-    draw->old_freshness = count <= MOST_MISSES ? 1 / LEAST_FRESHNESS : (MOST_MISSES - 1) / total;
+    draw->old_freshness =
+        count <= draw->misses ? 1 / LEAST_FRESHNESS : (double)(draw->misses - 1) / total;
     /* Systematic sampling: a pair is taken whenever the summed chances pass a whole number. */
     double due = random_unit(&draw->random);
     for (int64_t i = 0; i < count; i++) {
@@ -167,7 +179,7 @@ static void fill_urn(drawing *draw, node_role role) {
     const history *past = view->past;
     node_urn *urn = &draw->urns[role];
     urn->nodes = draw->memory->urns + (int64_t)role * URN_SIZE;
-    bool is_symmetric = !past->directed && view->sides == NULL;
+    bool is_symmetric = period_is_symmetric(view);
     int64_t tries = 0;
     for (int32_t filled = 0; filled < URN_SIZE; tries++) {
         const int32_t *ends =
@@ -207,11 +219,11 @@ static double new_miss_rate(const drawing *draw, const reach *from, int32_t targ
 /* In a symmetric network half of the tries are lost, since their source does not lead. */
 static void request_new_misses(drawing *draw) {
     const period_view *view = draw->view;
-    int32_t divisor = !view->past->directed && view->sides == NULL ? 1 : 2;
+    int32_t divisor = period_is_symmetric(view) ? 1 : 2;
     draw->tries = TRIES / divisor;
     draw->near_tries = NEAR_TRIES / divisor;
-    draw->sources =
-        min64(MOST_SOURCES, members_of(view, SENDER)->count * members_of(view, RECEIVER)->count);
+    draw->sources = min64(draw->misses / TRIES * 2,
+                          members_of(view, SENDER)->count * members_of(view, RECEIVER)->count);
     fill_urn(draw, SENDER);
     fill_urn(draw, RECEIVER);
     for (int64_t i = 0; i < draw->sources; i++) {
@@ -249,9 +261,12 @@ static sampled_pair weigh_pair(const drawing *draw, const reach *from, int32_t t
     double miss_rate = pair >= 0 ? old_miss_rate(draw, history_pair(past, pair)->last)
                                  : new_miss_rate(draw, from, target);
     bool linked = request == NEW_LINK || request == OLD_LINK;
-    return (sampled_pair){from->source, target,
+    return (sampled_pair){from->source,
+                          target,
                           (float)(linked ? draw->link_rates[kind] : miss_rate),
-                          (float)log(draw->link_rates[kind] / miss_rate), linked};
+                          (float)log(draw->link_rates[kind] / miss_rate),
+                          linked,
+                          is_active(draw, from->source)};
 }
 
 static void answer_requests(void *context, int64_t task, int32_t worker) {
@@ -289,6 +304,7 @@ static period_sample describe_requests(drawing *draw, thread_team *team) {
     team_for(team, divide_up(draw->request_count, REQUESTS_PER_TASK), answer_requests, draw);
     period_sample drawn = memory->drawn;
     drawn.rows.rows = 0;
+    drawn.has_sources = !period_is_symmetric(draw->view);
     for (int64_t i = 0; i < memory->first_places[draw->request_count]; i++) {
         if (drawn.pairs[i].rate > 0) {
             memmove(matrix_row(drawn.rows, drawn.rows.rows), matrix_row(drawn.rows, i),
@@ -307,9 +323,14 @@ static bool has_pairs(const period_view *view) {
 period_sample period_draw_examples(period_sampler *sampler, const period_view *view,
                                    const edge_row *events, int64_t count, random_stream random,
                                    thread_team *team) {
-    drawing draw = {.memory = sampler, .view = view, .random = random, .link_rates = {1, 1}};
+    drawing draw = {.memory = sampler,
+                    .view = view,
+                    .random = random,
+                    .misses = FEWEST_MISSES,
+                    .link_rates = {1, 1}};
     if (has_pairs(view)) {
         list_links(&draw, events, count);
+        draw.misses = min64(max64(MISSES_PER_LINK * draw.link_count, FEWEST_MISSES), MOST_MISSES);
         request_links(&draw, NEW_PAIR);
         request_links(&draw, OLD_PAIR);
         request_old_misses(&draw);
@@ -320,7 +341,11 @@ period_sample period_draw_examples(period_sampler *sampler, const period_view *v
 
 period_sample period_draw_pairs(period_sampler *sampler, const period_view *view, bool with_old,
                                 random_stream random, thread_team *team) {
-    drawing draw = {.memory = sampler, .view = view, .random = random, .link_rates = {1, 1}};
+    drawing draw = {.memory = sampler,
+                    .view = view,
+                    .random = random,
+                    .misses = FEWEST_MISSES,
+                    .link_rates = {1, 1}};
     if (has_pairs(view) && with_old) {
         request_old_misses(&draw);
     }

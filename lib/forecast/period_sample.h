@@ -9,9 +9,9 @@
 #include "forecast/period_features.h"
 
 /* For each kind of pair. */
-enum { MOST_LINKS = 2000, MOST_MISSES = 4000 };
+enum { MOST_LINKS = 4000, FEWEST_MISSES = 4000, MOST_MISSES = 12000, MISSES_PER_LINK = 2 };
 
-enum { SAMPLER_SCRATCH = 5 * MOST_MISSES }; /* the least room in `requests` and `scratch` */
+enum { SAMPLER_SCRATCH = 4 * MOST_MISSES }; /* the least room in `requests` and `scratch` */
 
 typedef struct {
     int32_t source, target;
@@ -19,11 +19,13 @@ typedef struct {
     /* Added to the pair's log odds among all pairs, this gives them within the sample. */
     float offset;
     bool linked;
+    bool is_source_active; /* it had some event in the period */
 } sampled_pair;
 
 typedef struct {
     sampled_pair *pairs;
-    matrix rows; /* one for each pair */
+    matrix rows;      /* one for each pair */
+    bool has_sources; /* the network is not symmetric */
 } period_sample;
 
 /* All the memory for drawing. It can be reused, and holds the last sample. */

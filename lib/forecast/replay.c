@@ -178,6 +178,8 @@ dynemb_status forecaster_update(forecaster *f, const forecast_context *context,
     }
     if (status == DYNEMB_OK && !plan.is_idle) {
         period_finish(&plan);
+    }
+    if (status == DYNEMB_OK && plan.renews) {
         favourites_choose(&f->favourites, &f->past);
     }
     period_plan_release(&plan);

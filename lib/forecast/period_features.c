@@ -84,7 +84,7 @@ INLINED void describe_presence(const period_view *view, const trace *events, rea
     reals_scale(row, FEATURE_SCALE, row, COLUMN_SHARED);
 }
 
-INLINED void describe_circle(const period_view *view, int32_t node, real *columns) {
+INLINED void describe_circle(const period_view *view, int32_t node, node_role role, real *columns) {
     const node_record *record = history_node(view->past, node);
     const tie *ties = history_ties(view->past, record);
     const float *damping = view->past->damping.data;
@@ -105,8 +105,15 @@ INLINED void describe_circle(const period_view *view, int32_t node, real *column
         float partner = history_holds(view->past, ties[i].node) ? damping[ties[i].node] : 0;
         exclusivity += partner * partner;
     }
-    const float amounts[] = {fast, middle, slow,
-                             10 * exclusivity / (float)max32(record->ties.count, 1)};
+    float amounts[CIRCLE_COLUMNS] = {fast, middle, slow,
+                                     10 * exclusivity / (float)max32(record->ties.count, 1)};
+    const role_record *own = history_role(view->past, node, role);
+    float age = (float)(view->time > own->events.last ? view->time - own->events.last : 0);
+    for (int32_t k = 0; k < NOVELTY_RATES; k++) {
+        int32_t rate = novelty_rate(k);
+        amounts[CIRCLE_RETURNS + k] = 2 * (own->events.sums[rate] - own->novelty[k]) *
+                                      (float)real_exp(-age * view->past->rates[rate]);
+    }
 #pragma omp simd
     for (int32_t k = 0; k < CIRCLE_COLUMNS; k++) {
         columns[k] = FEATURE_SCALE * log_of_1_plus(5 * amounts[k]);
@@ -175,11 +182,11 @@ VECTORISED void period_describe(const period_view *view, const reach *from, cons
     features_describe(from, view->vectors, rows.rows, targets, rows.data + COLUMN_SHARED,
                       rows.width);
     real source_circle[CIRCLE_COLUMNS];
-    describe_circle(view, from->source, source_circle);
+    describe_circle(view, from->source, SENDER, source_circle);
     for (int64_t i = 0; i < rows.rows; i++) {
         real *row = matrix_row(rows, i);
         memcpy(row + COLUMN_SOURCE_CIRCLE, source_circle, sizeof source_circle);
-        describe_circle(view, targets[i], row + COLUMN_TARGET_CIRCLE);
+        describe_circle(view, targets[i], RECEIVER, row + COLUMN_TARGET_CIRCLE);
         memset(row, 0, COLUMN_SHARED * sizeof(real));
         if (period_kind(row) == OLD_PAIR) {
             int32_t pair = history_find(view->past, from->source, targets[i]).forward;

@@ -13,9 +13,14 @@ enum { PRESENCE_RATES = 4 };
 /* A pair's links, counted in the periods in which one of its ends was active at all. */
 enum { HABIT_RECENT_SHARE, HABIT_LASTING_SHARE, HABIT_MISSED, HABIT_COLUMNS };
 
-/* A node's circle is its ties: how many are fresh, at three rates, and how few partners they have.
- */
-enum { CIRCLE_RATES = 3, CIRCLE_EXCLUSIVITY = CIRCLE_RATES, CIRCLE_COLUMNS };
+/* A node's circle of partners. */
+enum {
+    CIRCLE_RATES = 3,
+    CIRCLE_FRESH = 0,                  /* its ties, faded at each rate */
+    CIRCLE_EXCLUSIVITY = CIRCLE_RATES, /* how few partners they have */
+    CIRCLE_RETURNS, /* its events with earlier partners, at each of the NOVELTY_RATES */
+    CIRCLE_COLUMNS = CIRCLE_RETURNS + NOVELTY_RATES
+};
 
 /* Where each column, or each group, is in a row. */
 enum {

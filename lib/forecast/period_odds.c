@@ -4,7 +4,7 @@
 static const double PRESENCE_PRIOR = 0.6, PAIR_SUM_PRIOR = 0.3;
 static const double TWO_STEP_PRIOR = 0.5, THREE_STEP_PRIOR = 0.3;
 static const double ACTIVITY_PRIOR = 0.06, NOVELTY_PRIOR = 0.5, CIRCLE_PRIOR = 0.3;
-static const double NEW_PENALTY = 5, OWN_PENALTY = 2, OLD_PENALTY = 4, ACTIVITY_PENALTY = 4;
+static const double NEW_PENALTY = 5, OWN_PENALTY = 1.5, OLD_PENALTY = 4, ACTIVITY_PENALTY = 4;
 static const double SLOPE_PENALTY = 50, HIDDEN_PENALTY = 10, VECTOR_PENALTY = 1;
 static const double HIDDEN_RATE = 0.003, HIDDEN_DECAY = 0.3, HIDDEN_PASSES = 4;
 static const double INTERCEPT_PENALTY = 0.02; /* so that a sample with no link leaves some hope */

@@ -6,6 +6,9 @@ static const double SHIFT_DEVIATION = 2; /* before the level is heard */
 
 static const double CALIBRATION_STEP = 0.125; /* in periods */
 
+/* The last windows count the most, and alone have vectors, so their samples are the largest. */
+enum { LATE_WINDOWS = 2, EARLY_LINKS = 2000 };
+
 /* Few new pairs link, so the panel keeps the likeliest from several samples of them. */
 enum { PANEL_ROUNDS = 4 };
 
@@ -95,7 +98,7 @@ static dynemb_status imagine_period(period_plan *plan, const edge_row *events, i
     if (status == DYNEMB_OK) {
         period_view view = period_view_at(&visible, context, context->now, 1, (matrix){0});
         learn_from(plan,
-                   period_draw_examples(&plan->sampler, &view, links, link_count,
+                   period_draw_examples(&plan->sampler, &view, links, link_count, EARLY_LINKS,
                                         random_branch(plan->random, -1), plan->team),
                    random_branch(plan->random, -2));
         plan->head->is_guess = true;
@@ -184,6 +187,7 @@ void period_visit(period_plan *plan, matrix vectors) {
         period_view_at(plan->past, plan->context, window.origin, plan->head->level->cycle, vectors);
     learn_for_real(plan,
                    period_draw_examples(&plan->sampler, &view, window.events, window.count,
+                                        plan->unvisited < LATE_WINDOWS ? MOST_LINKS : EARLY_LINKS,
                                         random_branch(random, 2), plan->team),
                    random);
     plan->head->panel.count = 0; /* the window has told what it would */

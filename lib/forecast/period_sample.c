@@ -4,9 +4,9 @@
 
 /* A source that is drawn for new pairs gets this many tries at a target, as many in its reach as
  * one step beyond it, and the rest anywhere. */
-enum { TRIES = 8, NEAR_TRIES = 2, MOST_SOURCES = MOST_MISSES / TRIES * 2 };
-enum { URN_SIZE = 2048, MOST_LOOKUPS = 32768 };
-enum { MOST_REQUESTS = 2 * MOST_LINKS + MOST_MISSES + MOST_SOURCES, REQUESTS_PER_TASK = 128 };
+enum { TRIES = 8, NEAR_TRIES = 2 };
+enum { URN_SIZE = 2048, LOOKUPS_PER_LINK = 5 };
+enum { REQUESTS_PER_TASK = 128 };
 
 static const double EVEN_SHARE = 0.5; /* of the draws of a node; the others follow its activity */
 static const double LEAST_FRESHNESS = 0.1;
@@ -33,17 +33,27 @@ typedef struct {
     node_urn urns[2];
 } drawing;
 
+static int64_t misses_for(int64_t links) {
+    return max64(FEWEST_MISSES, MISSES_PER_LINK * min64(links, MOST_LINKS));
+}
+
+static int64_t sources_for(int64_t misses, int64_t pairs) {
+    return min64(misses / TRIES * 2, pairs);
+}
+
 period_sampler period_sampler_take(memory_pool *pool, int64_t events, int32_t nodes,
                                    int32_t workers) {
     int64_t pairs = (int64_t)nodes * nodes;
-    period_sampler made = {.capacity = min64(pairs, 2 * MOST_LINKS + MOST_MISSES) +
-                                       min64(pairs + 1, MOST_SOURCES) * TRIES};
+    int64_t misses = misses_for(events);
+    period_sampler made = {.capacity =
+                               min64(pairs, min64(events, 2 * (int64_t)MOST_LINKS) + misses) +
+                               sources_for(misses, pairs) * TRIES};
     made.drawn.pairs = pool_take(pool, made.capacity, sizeof(sampled_pair));
     made.drawn.rows = matrix_take(pool, made.capacity, PERIOD_COLUMNS);
     made.links = pool_take(pool, events, sizeof(keyed_item));
     made.requests = pool_take(pool, SAMPLER_SCRATCH, sizeof(keyed_item));
     made.scratch = pool_take(pool, max64(events, SAMPLER_SCRATCH), sizeof(keyed_item));
-    made.first_places = pool_take(pool, MOST_REQUESTS + 1, sizeof(int64_t));
+    made.first_places = pool_take(pool, made.capacity + 1, sizeof(int64_t));
     made.urns = pool_take(pool, 2 * URN_SIZE, sizeof(int32_t));
     made.reaches = pool_take(pool, workers, sizeof(reach));
     return made;
@@ -107,9 +117,9 @@ static void list_links(drawing *draw, const edge_row *events, int64_t count) {
     }
 }
 
-static void request_links(drawing *draw, pair_kind kind) {
+static void request_links(drawing *draw, pair_kind kind, int32_t most) {
     keyed_item *of_kind = draw->memory->scratch;
-    int64_t looked = min64(draw->link_count, MOST_LOOKUPS);
+    int64_t looked = min64(draw->link_count, LOOKUPS_PER_LINK * (int64_t)most);
     int64_t found = 0;
     for (int64_t i = 0; i < looked; i++) {
         keyed_item link = draw->memory->links[spread_place(draw, i, looked, draw->link_count)];
@@ -120,7 +130,7 @@ static void request_links(drawing *draw, pair_kind kind) {
             of_kind[found++] = link;
         }
     }
-    int64_t taken = min64(found, MOST_LINKS);
+    int64_t taken = min64(found, most);
     for (int64_t i = 0; i < taken; i++) {
         uint64_t key = of_kind[spread_place(draw, i, taken, found)].key;
         request_pair(draw, (int32_t)(key >> 32), (int32_t)(key & UINT32_MAX),
@@ -222,8 +232,8 @@ static void request_new_misses(drawing *draw) {
     int32_t divisor = period_is_symmetric(view) ? 1 : 2;
     draw->tries = TRIES / divisor;
     draw->near_tries = NEAR_TRIES / divisor;
-    draw->sources = min64(draw->misses / TRIES * 2,
-                          members_of(view, SENDER)->count * members_of(view, RECEIVER)->count);
+    draw->sources = sources_for(draw->misses, members_of(view, SENDER)->count *
+                                                  members_of(view, RECEIVER)->count);
     fill_urn(draw, SENDER);
     fill_urn(draw, RECEIVER);
     for (int64_t i = 0; i < draw->sources; i++) {
@@ -321,8 +331,8 @@ static bool has_pairs(const period_view *view) {
 }
 
 period_sample period_draw_examples(period_sampler *sampler, const period_view *view,
-                                   const edge_row *events, int64_t count, random_stream random,
-                                   thread_team *team) {
+                                   const edge_row *events, int64_t count, int32_t most_links,
+                                   random_stream random, thread_team *team) {
     drawing draw = {.memory = sampler,
                     .view = view,
                     .random = random,
@@ -330,9 +340,9 @@ period_sample period_draw_examples(period_sampler *sampler, const period_view *v
                     .link_rates = {1, 1}};
     if (has_pairs(view)) {
         list_links(&draw, events, count);
-        draw.misses = min64(max64(MISSES_PER_LINK * draw.link_count, FEWEST_MISSES), MOST_MISSES);
-        request_links(&draw, NEW_PAIR);
-        request_links(&draw, OLD_PAIR);
+        draw.misses = misses_for(min64(draw.link_count, most_links));
+        request_links(&draw, NEW_PAIR, most_links);
+        request_links(&draw, OLD_PAIR, most_links);
         request_old_misses(&draw);
         request_new_misses(&draw);
     }

@@ -9,9 +9,11 @@
 #include "forecast/period_features.h"
 
 /* For each kind of pair. */
-enum { MOST_LINKS = 4000, FEWEST_MISSES = 4000, MOST_MISSES = 12000, MISSES_PER_LINK = 2 };
+enum { MOST_LINKS = 10000, MISSES_PER_LINK = 2, FEWEST_MISSES = 4000 };
 
-enum { SAMPLER_SCRATCH = 4 * MOST_MISSES }; /* the least room in `requests` and `scratch` */
+enum {
+    SAMPLER_SCRATCH = 4 * MISSES_PER_LINK * MOST_LINKS
+}; /* the least room in `requests` and `scratch` */
 
 typedef struct {
     int32_t source, target;
@@ -43,10 +45,10 @@ period_sampler period_sampler_take(memory_pool *pool, int64_t events, int32_t no
                                    int32_t workers);
 
 /* Draws pairs that `events` link and pairs that they do not, among the nodes that the view knows.
- */
+ * `most_links`, for each kind, is at most MOST_LINKS. */
 period_sample period_draw_examples(period_sampler *sampler, const period_view *view,
-                                   const edge_row *events, int64_t count, random_stream random,
-                                   thread_team *team);
+                                   const edge_row *events, int64_t count, int32_t most_links,
+                                   random_stream random, thread_team *team);
 
 /* Draws new pairs, and old ones too if asked, before it is known which will link. */
 period_sample period_draw_pairs(period_sampler *sampler, const period_view *view, bool with_old,

@@ -161,19 +161,12 @@ INLINED void make_symmetric(real *shared) {
 }
 
 /* Moves the vectors' features to their own columns, which are learned apart. */
-INLINED void describe_vectors(const period_view *view, int32_t source, int32_t target, real *row) {
+INLINED void move_vector_features(real *row) {
     real *shared = row + COLUMN_SHARED;
     real cosine = shared[FEATURE_COSINE];
     row[COLUMN_HAS_VECTORS] = shared[FEATURE_HAS_VECTORS];
     row[COLUMN_COSINE] = cosine;
     row[COLUMN_CLOSENESS] = cosine * real_max(cosine, 0);
-    row[COLUMN_DOT] = 0;
-    if (row[COLUMN_HAS_VECTORS] > 0) {
-        real dot = reals_dot(matrix_row(view->vectors, source), matrix_row(view->vectors, target),
-                             view->vectors.width);
-        row[COLUMN_DOT] = real_min(real_max(FEATURE_SCALE * dot, -1), 4); /* it must fit a panel */
-        ;
-    }
     shared[FEATURE_HAS_VECTORS] = shared[FEATURE_COSINE] = 0;
 }
 
@@ -202,6 +195,6 @@ VECTORISED void period_describe(const period_view *view, const reach *from, cons
         } else if (!period_leads(view, from->source, targets[i])) {
             swap_ends(row + COLUMN_SHARED);
         }
-        describe_vectors(view, from->source, targets[i], row);
+        move_vector_features(row);
     }
 }

@@ -122,12 +122,13 @@ INLINED double linear_odds(const period_odds *odds, const real *row) {
     return bounded(regression_log_odds(&odds->linear[kind], row + first_column(kind)));
 }
 
-/* The vectors know some of what `linear` does, so where there are any it may be scaled down. */
+/* The vectors know some of what `linear` does, so where there are any it may be scaled down. They
+ * add nothing to an old pair's own history. */
 INLINED void blend_inputs(const real *row, double linear, real hidden, real *inputs) {
-    inputs[BLEND_LINEAR] =
-        row[COLUMN_HAS_VECTORS] * (real)(linear - TYPICAL_LOG_ODDS[period_kind(row)]);
+    real counts = period_kind(row) == NEW_PAIR ? row[COLUMN_HAS_VECTORS] : 0;
+    inputs[BLEND_LINEAR] = counts * (real)(linear - TYPICAL_LOG_ODDS[NEW_PAIR]);
     inputs[BLEND_HIDDEN] = hidden;
-    memcpy(inputs + BLEND_VECTORS, row + HISTORY_COLUMNS, VECTOR_COLUMNS * sizeof(real));
+    reals_scale(inputs + BLEND_VECTORS, counts, row + HISTORY_COLUMNS, VECTOR_COLUMNS);
 }
 
 INLINED void source_inputs(const real *row, real *inputs) {
@@ -297,7 +298,8 @@ static void find_slopes(const void *context, int64_t first, int32_t count, const
 }
 
 void period_odds_learn(period_odds *odds, period_learner *learner, period_sample sample,
-                       random_stream random, thread_team *team) {
+                       double step, random_stream random, thread_team *team) {
+    learner->examples.step = step;
     if (sample.has_sources) {
         learn_activity(&odds->activity, learner, sample);
         sample = of_active_sources(sample);

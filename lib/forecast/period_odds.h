@@ -50,9 +50,10 @@ typedef struct {
 
 period_learner period_learner_take(memory_pool *pool, int64_t capacity);
 
-/* Weighs one period's sample against those before it. Uses up the sample. */
+/* Weighs a sample against those before it, the last of which was `step` periods earlier. Uses up
+ * the sample. */
 void period_odds_learn(period_odds *odds, period_learner *learner, period_sample sample,
-                       random_stream random, thread_team *team);
+                       double step, random_stream random, thread_team *team);
 
 void period_odds_store(const period_odds *odds, archive *store);
 void period_odds_restore(period_odds *odds, archive *store);

@@ -6,8 +6,8 @@ static const double SHIFT_DEVIATION = 2; /* before the level is heard */
 
 static const double CALIBRATION_STEP = 0.125; /* in periods */
 
-/* The last windows count the most, and alone have vectors, so their samples are the largest. */
-enum { LATE_WINDOWS = 2, EARLY_LINKS = 2000 };
+/* The last two periods count the most, and alone have vectors, so their samples are the largest. */
+enum { EARLY_LINKS = 2000 };
 
 /* Few new pairs link, so the panel keeps the likeliest from several samples of them. */
 enum { PANEL_ROUNDS = 4 };
@@ -27,13 +27,31 @@ static int64_t events_before(const edge_row *events, int64_t count, double ticks
     return low;
 }
 
+/* Adds a window before the others. Where time is fine enough, one more runs from its middle to the
+ * middle of the next, so that the head learns less of what held at boundaries alone. */
+static void add_window(period_plan *plan, period_window added) {
+    period_window *later = &plan->windows[max32(plan->window_count - 1, 0)];
+    if (plan->window_count > 0 && plan->past->grain < 0.5 &&
+        later->events == added.events + added.count) {
+        double half = (later->origin - added.origin) / 2;
+        int64_t first = events_before(added.events, added.count, added.origin + half);
+        int64_t rest = events_before(later->events, later->count, later->origin + half);
+        if (first > 0 && first < added.count && rest > 0) {
+            later->step = 0.5;
+            plan->windows[plan->window_count++] = (period_window){
+                added.origin + half, added.events + first, added.count - first + rest, 0.5};
+        }
+    }
+    plan->windows[plan->window_count++] = added;
+}
+
 static void find_windows(period_plan *plan, const edge_row *events, int64_t count) {
     const timeline *line = plan->context->time;
     const history *past = plan->past;
     double oldest = past->events > 0 ? past->oldest : history_time(line, events[0].time);
     double newest = past->events > 0 ? past->newest : -INFINITY;
     double now = history_time(line, plan->context->now);
-    while (count > 0 && plan->window_count < MOST_WINDOWS) {
+    for (int32_t found = 0; count > 0 && found < MOST_PERIODS;) {
         int64_t period = timeline_period(line, events[count - 1].time);
         double origin = timeline_boundary(line, period);
         int64_t first = min64(events_before(events, count, origin), count - 1);
@@ -49,8 +67,8 @@ static void find_windows(period_plan *plan, const edge_row *events, int64_t coun
         double start = history_time(line, origin);
         if (fmin(now, (double)period + 1) - start >= SHORTEST_WINDOW &&
             start - oldest >= SHORTEST_PAST) {
-            plan->windows[plan->window_count++] =
-                (period_window){origin, events + first, count - first};
+            add_window(plan, (period_window){origin, events + first, count - first, 1});
+            found++;
         }
         count = first;
     }
@@ -61,13 +79,12 @@ static void find_short_window(period_plan *plan, const edge_row *events, int64_t
     double origin = events[2 * count / 3].time;
     int64_t first = events_before(events, count, origin);
     if (first >= count / 3 && first > 0) {
-        plan->windows[plan->window_count++] =
-            (period_window){origin, events + first, count - first};
+        add_window(plan, (period_window){origin, events + first, count - first, 1});
     }
 }
 
-static void learn_from(period_plan *plan, period_sample sample, random_stream random) {
-    period_odds_learn(&plan->head->odds, &plan->learner, sample, random, plan->team);
+static void learn_from(period_plan *plan, period_sample sample, double step, random_stream random) {
+    period_odds_learn(&plan->head->odds, &plan->learner, sample, step, random, plan->team);
 }
 
 /* With no event before another, hides some pairs and takes them for the new links of a next period.
@@ -100,7 +117,7 @@ static dynemb_status imagine_period(period_plan *plan, const edge_row *events, i
         learn_from(plan,
                    period_draw_examples(&plan->sampler, &view, links, link_count, EARLY_LINKS,
                                         random_branch(plan->random, -1), plan->team),
-                   random_branch(plan->random, -2));
+                   1, random_branch(plan->random, -2));
         plan->head->is_guess = true;
     }
     history_release(&visible);
@@ -153,13 +170,16 @@ void period_plan_release(period_plan *plan) {
 }
 
 int64_t period_plan_memory(int64_t events) {
-    const int64_t samples = 32 << 20;
-    return samples + events / 4 * 2 * (int64_t)sizeof(keyed_item); /* a window has few of them */
+    int64_t in_window = events / 4; /* a guess */
+    int64_t pairs = 2 * FEWEST_MISSES + 6 * min64(in_window, MOST_LINKS);
+    return pairs * PERIOD_COLUMNS * (int64_t)(sizeof(real) + sizeof(double) / 2) +
+           in_window * 2 * (int64_t)sizeof(keyed_item);
 }
 
 /* ---- Learning ---- */
 
-static void learn_for_real(period_plan *plan, period_sample sample, random_stream random) {
+static void learn_for_real(period_plan *plan, period_sample sample, double step,
+                           random_stream random) {
     bool has_links = false;
     for (int64_t i = 0; i < sample.rows.rows; i++) {
         has_links |= sample.pairs[i].linked;
@@ -171,7 +191,7 @@ static void learn_for_real(period_plan *plan, period_sample sample, random_strea
         period_odds_reset(&plan->head->odds, random_branch(random, 0));
         plan->head->is_guess = false;
     }
-    learn_from(plan, sample, random_branch(random, 1));
+    learn_from(plan, sample, step, random_branch(random, 1));
 }
 
 const period_window *period_next_window(const period_plan *plan) {
@@ -181,15 +201,16 @@ const period_window *period_next_window(const period_plan *plan) {
 void period_visit(period_plan *plan, matrix vectors) {
     const timeline *line = plan->context->time;
     period_window window = plan->windows[--plan->unvisited];
+    bool is_late = plan->unvisited * window.step <= 1;
     random_stream random = random_branch(plan->random, plan->past->events);
     level_review(plan->head->level, line, timeline_period(line, window.origin));
     period_view view =
         period_view_at(plan->past, plan->context, window.origin, plan->head->level->cycle, vectors);
     learn_for_real(plan,
                    period_draw_examples(&plan->sampler, &view, window.events, window.count,
-                                        plan->unvisited < LATE_WINDOWS ? MOST_LINKS : EARLY_LINKS,
+                                        is_late ? MOST_LINKS : EARLY_LINKS,
                                         random_branch(random, 2), plan->team),
-                   random);
+                   window.step, random);
     plan->head->panel.count = 0; /* the window has told what it would */
 }
 
@@ -248,7 +269,8 @@ void period_finish(period_plan *plan) {
     period_head *head = plan->head;
     random_stream random = random_branch(plan->random, plan->past->events);
     if (head->panel.count > 0 && plan->context->closed > head->panel.period) {
-        learn_for_real(plan, period_panel_reap(&head->panel, plan->past, &plan->sampler), random);
+        learn_for_real(plan, period_panel_reap(&head->panel, plan->past, &plan->sampler), 1,
+                       random);
     }
     level_review(head->level, plan->context->time, plan->context->closed);
     calibrate(plan, random_branch(random, 3));

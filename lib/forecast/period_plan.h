@@ -6,18 +6,19 @@
  *     take the other events, and call period_finish unless the plan is idle
  *
  * A window is the part of a period that the update's events cover. The head learns from the last
- * few that are long enough, or else from its panel. */
+ * few that are long enough, and from those that straddle two of them, or else from its panel. */
 #ifndef DYNEMB_FORECAST_PERIOD_PLAN_H
 #define DYNEMB_FORECAST_PERIOD_PLAN_H
 
 #include "forecast/period_head.h"
 
-enum { MOST_WINDOWS = 10 }; /* earlier ones would have little weight left */
+enum { MOST_PERIODS = 9, MOST_WINDOWS = 2 * MOST_PERIODS }; /* earlier ones would count little */
 
 typedef struct {
     double origin; /* in ticks */
     const edge_row *events;
     int64_t count;
+    double step; /* in periods, since the window before it */
 } period_window;
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 /* Both were tuned. */
-static const double SAMPLE_KEEP = 0.8;        /* a sample's weight, against the next one's */
+static const double SAMPLE_KEEP = 0.8;        /* of a sample's weight, after a period */
 static const double INTERCEPT_VARIANCE = 0.1; /* of its change from one sample to the next */
 
 static const double LARGEST_STORED = 1e12;
@@ -72,7 +72,7 @@ void regression_learn(regression *fitted, regression_examples *examples) {
     }
     /* A sample with few positives, such as a holiday's, displaces little of the evidence. */
     double usual = fitted->usual_positives;
-    double keep = pow(SAMPLE_KEEP, fmin(1, positives / (1 + usual)));
+    double keep = pow(SAMPLE_KEEP, examples->step * fmin(1, positives / (1 + usual)));
     fitted->usual_positives = usual > 0 ? keep * usual + (1 - keep) * positives : positives;
     logistic_problem problem = {.count = examples->count,
                                 .width = fitted->width,

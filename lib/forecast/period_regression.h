@@ -40,6 +40,7 @@ typedef struct {
     double *inputs, *offsets, *workspace;
     uint8_t *labels;
     int64_t count;
+    double step; /* in periods, since the last sample */
 } regression_examples;
 
 regression_examples regression_examples_take(memory_pool *pool, int64_t capacity, int32_t widest);

@@ -63,7 +63,7 @@ START_TEST(hidden_layers_count_as_far_as_they_help) {
     period_odds_reset(&odds, random);
     period_learner learner = period_learner_take(&pool, ROWS);
     for (int32_t period = 0; period < 8; period++) {
-        period_odds_learn(&odds, &learner, made_sample(&pool, _i, &random), random, &team);
+        period_odds_learn(&odds, &learner, made_sample(&pool, _i, &random), 1, random, &team);
     }
     matrix corners = matrix_take(&pool, 4, PERIOD_COLUMNS);
     for (int32_t i = 0; i < 4; i++) {

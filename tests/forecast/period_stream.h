@@ -123,7 +123,7 @@ static inline void stream_update(stream *s, double day) {
 
 static inline void stream_observe(stream *s, double day) {
     int64_t count = stream_advance(s, day);
-    assert_ok(forecaster_observe(s->f, &s->context, s->events + s->taken - count, count));
+    assert_ok(forecaster_observe(s->f, &s->context, s->events + s->taken - count, count, NULL));
 }
 
 static inline double score_of(stream *s, int32_t source, int32_t target) {

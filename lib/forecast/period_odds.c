@@ -6,6 +6,8 @@ static const double TWO_STEP_PRIOR = 0.5, THREE_STEP_PRIOR = 0.3;
 static const double ACTIVITY_PRIOR = 0.06, NOVELTY_PRIOR = 0.5, CIRCLE_PRIOR = 0.3;
 static const double NEW_PENALTY = 5, OWN_PENALTY = 1.5, OLD_PENALTY = 4, ACTIVITY_PENALTY = 4;
 static const double SLOPE_PENALTY = 50, HIDDEN_PENALTY = 10, VECTOR_PENALTY = 1;
+static const double TAIL_START = -4,
+                    TAIL_PENALTY = 5; /* the likeliest new pairs have their own slope */
 static const double HIDDEN_RATE = 0.003, HIDDEN_DECAY = 0.3, HIDDEN_PASSES = 4;
 static const double INTERCEPT_PENALTY = 0.02; /* so that a sample with no link leaves some hope */
 static const double BLEND_INTERCEPT_PENALTY = 3;
@@ -15,7 +17,13 @@ enum { HIDDEN_BATCH = 128 };
 
 static const double STEEPEST = 20, FARTHEST = 1e4; /* log odds */
 
-enum { BLEND_LINEAR, BLEND_HIDDEN, BLEND_VECTORS, BLEND_INPUTS = BLEND_VECTORS + VECTOR_COLUMNS };
+enum {
+    BLEND_LINEAR,
+    BLEND_TAIL,
+    BLEND_HIDDEN,
+    BLEND_VECTORS,
+    BLEND_INPUTS = BLEND_VECTORS + VECTOR_COLUMNS
+};
 
 /* What is known of a source. */
 enum {
@@ -68,7 +76,8 @@ static void set_priors(period_odds *odds) {
                                                                         : OLD_PENALTY;
         }
         for (int32_t k = 0; k < BLEND_INPUTS; k++) {
-            odds->blend[kind].penalties[k] = k == BLEND_LINEAR   ? SLOPE_PENALTY
+            odds->blend[kind].penalties[k] = k == BLEND_TAIL     ? TAIL_PENALTY
+                                             : k == BLEND_LINEAR ? SLOPE_PENALTY
                                              : k == BLEND_HIDDEN ? HIDDEN_PENALTY
                                                                  : VECTOR_PENALTY;
         }
@@ -127,6 +136,8 @@ INLINED double linear_odds(const period_odds *odds, const real *row) {
 INLINED void blend_inputs(const real *row, double linear, real hidden, real *inputs) {
     real counts = period_kind(row) == NEW_PAIR ? row[COLUMN_HAS_VECTORS] : 0;
     inputs[BLEND_LINEAR] = counts * (real)(linear - TYPICAL_LOG_ODDS[NEW_PAIR]);
+    inputs[BLEND_TAIL] =
+        period_kind(row) == NEW_PAIR ? real_max((real)(linear - TAIL_START), 0) : 0;
     inputs[BLEND_HIDDEN] = hidden;
     reals_scale(inputs + BLEND_VECTORS, counts, row + HISTORY_COLUMNS, VECTOR_COLUMNS);
 }
@@ -207,19 +218,16 @@ static double lasting_part(double shift, double positives, double usual_positive
     return shift * positives / (1 + positives + 2 * usual_positives);
 }
 
-/* From the sources of pairs that did not link, since a link was drawn for its source's activity.
- * Pairs of one source lie together, and count once. */
 static void learn_activity(regression *activity, period_learner *learner, period_sample sample) {
     regression_examples *examples = &learner->examples;
     real active = 0;
-    for (int64_t i = 0, last = -1; i < sample.rows.rows; i++) {
-        if (!sample.pairs[i].linked && sample.pairs[i].source != last) {
+    for (int64_t i = 0; i < sample.rows.rows; i++) {
+        if (sample.pairs[i].stands_for_source) {
             real inputs[SOURCE_INPUTS];
             source_inputs(matrix_row(sample.rows, i), inputs);
             learner->logits[examples->count] = (real)bounded(regression_log_odds(activity, inputs));
             regression_add(activity, examples, inputs, 0, sample.pairs[i].is_source_active);
             active += sample.pairs[i].is_source_active;
-            last = sample.pairs[i].source;
         }
     }
     real shift = activity->usual_positives > 0
@@ -263,7 +271,9 @@ VECTORISED static void absorb_level(period_odds *odds, period_sample sample, rea
     }
 }
 
-/* Adds `linear` to the offsets of this kind's pairs. learner->logits are the hidden layers'. */
+/* Adds `linear` to the offsets of this kind's pairs. learner->logits are the hidden layers'. For
+ * new pairs the blend sees `linear` as it was before this sample, and so learns how far it
+ * overshoots. */
 static void learn_kind(period_odds *odds, pair_kind kind, period_learner *learner,
                        period_sample sample) {
     for (int64_t i = 0; i < sample.rows.rows; i++) {
@@ -273,16 +283,22 @@ static void learn_kind(period_odds *odds, pair_kind kind, period_learner *learne
                            sample.pairs[i].offset, sample.pairs[i].linked);
         }
     }
+    regression before = odds->linear[kind];
+    double weights[HISTORY_COLUMNS + 1];
+    before.weights = memcpy(weights, before.weights, (size_t)(before.width + 1) * sizeof(double));
     regression_learn(&odds->linear[kind], &learner->examples);
     for (int64_t i = 0; i < sample.rows.rows; i++) {
         const real *row = matrix_row(sample.rows, i);
         if (period_kind(row) == kind) {
             real inputs[BLEND_INPUTS];
             double linear = linear_odds(odds, row);
-            blend_inputs(row, linear, learner->logits[i], inputs);
+            double unseen = kind == NEW_PAIR && before.usual_positives > 0
+                                ? bounded(regression_log_odds(&before, row + first_column(kind)))
+                                : linear;
+            blend_inputs(row, unseen, learner->logits[i], inputs);
+            regression_add(&odds->blend[kind], &learner->examples, inputs,
+                           sample.pairs[i].offset + unseen, sample.pairs[i].linked);
             sample.pairs[i].offset += (float)linear;
-            regression_add(&odds->blend[kind], &learner->examples, inputs, sample.pairs[i].offset,
-                           sample.pairs[i].linked);
         }
     }
     regression_learn(&odds->blend[kind], &learner->examples);

@@ -12,7 +12,12 @@ static trace trace_between(const history *past, int32_t source, int32_t target) 
     return history_pair_trace(past, history_find(past, source, target).forward);
 }
 
-/* Puts a pair in a hash table of twice the panel's capacity. False if it was there. */
+static keyed_item *empty_table(const period_sampler *sampler) {
+    _Static_assert(2 * PANEL_CAPACITY <= SAMPLER_SCRATCH, "the table fits");
+    return memset(sampler->scratch, 0, sizeof(keyed_item) * 2 * PANEL_CAPACITY);
+}
+
+/* Puts a pair in a hash table. False if it was there. */
 static bool enter(keyed_item *table, int32_t source, int32_t target) {
     uint64_t key = ~((uint64_t)source << 32 | (uint32_t)target);
     uint64_t slot = random_mix(key) % (2 * PANEL_CAPACITY);
@@ -33,7 +38,6 @@ VECTORISED static void round_row(const real *row, uint8_t *bytes) {
 
 void period_panel_add(period_panel *panel, const history *past, period_sampler *sampler,
                       period_sample sample, const real *log_odds, pair_kind kind, int64_t most) {
-    _Static_assert(2 * PANEL_CAPACITY <= SAMPLER_SCRATCH, "the hash table fits");
     keyed_item *order = sampler->requests;
     int64_t count = 0;
     for (int64_t i = 0; i < sample.rows.rows; i++) {
@@ -43,7 +47,7 @@ void period_panel_add(period_panel *panel, const history *past, period_sampler *
         }
     }
     sort_by_key(order, sampler->scratch, count);
-    keyed_item *table = memset(sampler->scratch, 0, sizeof *table * 2 * PANEL_CAPACITY);
+    keyed_item *table = empty_table(sampler);
     for (int64_t i = 0; i < panel->count; i++) {
         enter(table, panel->pairs[i].source, panel->pairs[i].target);
     }
@@ -73,6 +77,7 @@ period_sample period_panel_reap(period_panel *panel, const history *past, period
     period_sample sample = sampler->drawn;
     sample.rows.rows = min64(panel->count, sampler->capacity);
     sample.has_sources = past->directed || past->bipartite;
+    keyed_item *sources = empty_table(sampler);
     for (int64_t i = 0; i < sample.rows.rows; i++) {
         panel_pair pair = panel->pairs[i];
         trace events = trace_between(past, pair.source, pair.target);
@@ -80,7 +85,8 @@ period_sample period_panel_reap(period_panel *panel, const history *past, period
         /* The choice did not depend on the outcome, so it leaves the odds as they are. */
         sample.pairs[i] = (sampled_pair){
             pair.source, pair.target, .linked = has_grown(panel, &events, pair.events),
-            .is_source_active = has_grown(panel, sent, pair.source_events)};
+            .is_source_active = has_grown(panel, sent, pair.source_events),
+            .stands_for_source = enter(sources, pair.source, 0)};
         for (int32_t k = 0; k < PERIOD_COLUMNS; k++) {
             matrix_row(sample.rows, i)[k] = perceptron_unpack(panel->rows[i * PERIOD_COLUMNS + k]);
         }

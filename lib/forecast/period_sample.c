@@ -276,7 +276,8 @@ static sampled_pair weigh_pair(const drawing *draw, const reach *from, int32_t t
                           (float)(linked ? draw->link_rates[kind] : miss_rate),
                           (float)log(draw->link_rates[kind] / miss_rate),
                           linked,
-                          is_active(draw, from->source)};
+                          is_active(draw, from->source),
+                          .stands_for_source = request == NEW_MISSES};
 }
 
 static void answer_requests(void *context, int64_t task, int32_t worker) {
@@ -315,8 +316,10 @@ static period_sample describe_requests(drawing *draw, thread_team *team) {
     period_sample drawn = memory->drawn;
     drawn.rows.rows = 0;
     drawn.has_sources = !period_is_symmetric(draw->view);
-    for (int64_t i = 0; i < memory->first_places[draw->request_count]; i++) {
+    for (int64_t i = 0, stood_for = -1; i < memory->first_places[draw->request_count]; i++) {
         if (drawn.pairs[i].rate > 0) {
+            drawn.pairs[i].stands_for_source &= drawn.pairs[i].source != stood_for;
+            stood_for = drawn.pairs[i].stands_for_source ? drawn.pairs[i].source : stood_for;
             memmove(matrix_row(drawn.rows, drawn.rows.rows), matrix_row(drawn.rows, i),
                     PERIOD_COLUMNS * sizeof(real));
             drawn.pairs[drawn.rows.rows++] = drawn.pairs[i];

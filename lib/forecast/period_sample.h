@@ -21,7 +21,8 @@ typedef struct {
     /* Added to the pair's log odds among all pairs, this gives them within the sample. */
     float offset;
     bool linked;
-    bool is_source_active; /* it had some event in the period */
+    bool is_source_active;  /* it had some event in the period */
+    bool stands_for_source; /* for one pair of each source that was drawn whatever it did */
 } sampled_pair;
 
 typedef struct {

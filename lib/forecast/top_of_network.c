@@ -5,7 +5,7 @@
 #include "forecast/search.h"
 
 enum { PAIRS_PER_ROUND = 2048, PAIRS_PER_TASK = 64, SHORTLIST = 1 << 16, SHORTLIST_PER_RESULT = 8 };
-enum { SOURCES_PER_ROUND = 256 };
+enum { SOURCES_PER_ROUND = 256, PATIENCE = 3 /* rounds in a row without gain */ };
 
 static const double SHORTFALL = 0.5;   /* in log odds, by which old pairs miss the best so far */
 static const double LEAST_GAIN = 0.01; /* in log odds, for which more sources are tried */
@@ -123,13 +123,15 @@ static dynemb_status search_new_pairs(network_search *all) {
     }
     sort_by_key(sources, sources + nodes, nodes);
     job->query.only_new = true;
+    int32_t failures = 0;
     dynemb_status status = DYNEMB_OK;
     for (int64_t first = 0; status == DYNEMB_OK && first < nodes; first += SOURCES_PER_ROUND) {
         double before = all->bar;
         all->round = sources + first;
         team_for(all->team, min64(SOURCES_PER_ROUND, nodes - first), search_one_source, all);
         end_round(all);
-        if (all->bar < before + LEAST_GAIN) {
+        failures = all->bar < before + LEAST_GAIN ? failures + 1 : 0;
+        if (failures == PATIENCE) {
             break;
         }
         status = progress_report(all->progress, "predicting", first, nodes);

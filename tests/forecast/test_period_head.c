@@ -74,7 +74,7 @@ START_TEST(only_a_directed_pair_has_two_scores) {
     }
     ck_assert(s->kind == DIRECTED ? backward < forward / 3 : backward == forward);
     ck_assert_double_eq(scores_from(s, 4, false)[7], score_of(s, 4, 7));
-    ck_assert_double_gt(score_of(s, -1, 1), score_of(s, -1, -1));
+    ck_assert_double_gt(score_of(s, 0, 1), score_of(s, -1, -1));
     ck_assert_double_gt(score_of(s, -1, -1), 0);
     stream_free(s);
 }

@@ -66,10 +66,9 @@ static inline int earlier_first(const void *a, const void *b) {
     return (gap > 0) - (gap < 0);
 }
 
-static inline void add_event(stream *s, int32_t source, int32_t target) {
+static inline void add_event(stream *s, int32_t source, int32_t target, double time) {
     ck_assert_int_lt(s->count, MOST_EVENTS);
-    s->events[s->count++] =
-        (edge_row){source, target, (s->days + random_unit(&s->random)) * DAY, 1};
+    s->events[s->count++] = (edge_row){source, target, time, 1};
 }
 
 /* On each day, yesterday's events return at the rate `returning`, and `fresh` others come. Of
@@ -80,7 +79,7 @@ static inline void stream_add_days(stream *s, int32_t days, int32_t fresh, doubl
         int64_t start = s->count;
         for (int64_t i = s->last_day_start; i < start; i++) {
             if (random_unit(&s->random) < returning) {
-                add_event(s, s->events[i].source, s->events[i].target);
+                add_event(s, s->events[i].source, s->events[i].target, s->events[i].time + DAY);
             }
         }
         for (int32_t added = 0; added < fresh;) {
@@ -90,7 +89,7 @@ static inline void stream_add_days(stream *s, int32_t days, int32_t fresh, doubl
                     ? a / COMMUNITY * COMMUNITY + (int32_t)random_below(&s->random, COMMUNITY)
                     : (int32_t)(s->nodes * pow(random_unit(&s->random), 1.5));
             if (is_listed(s, a, b)) {
-                add_event(s, a, b);
+                add_event(s, a, b, (s->days + random_unit(&s->random)) * DAY);
                 added++;
             }
         }

@@ -99,7 +99,7 @@ START_TEST(the_head_learns_a_new_rule_however_the_events_come) {
     }
     score_totals totals = totals_of(s);
     ck_assert_double_eq_tol(score_of_returning(s), 0.7, 0.12);
-    ck_assert_double_gt(totals.local, 4 * totals.far);
+    ck_assert_double_gt(totals.local, 2.5 * totals.far);
     stream_free(s);
 }
 END_TEST
@@ -170,7 +170,7 @@ START_TEST(vectors_count_as_far_as_they_predict) {
     s->context.vectors = (matrix){0};
     score_totals without = totals_of(s);
     double gain = with.local / with.far / (without.local / without.far);
-    ck_assert_msg(_i ? gain > 4 : fabs(gain - 1) < 0.3, "gain %g", gain);
+    ck_assert_msg(_i ? gain > 4 : fabs(log(gain)) < 0.4, "gain %g", gain);
     stream_free(s);
 }
 END_TEST

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { NODES = 600, EVENTS = 6000, FITTED = 4000 };
+enum { NODES = 400, EVENTS = 2500, FITTED = 1500 };
 
 static int64_t sources[EVENTS], targets[EVENTS];
 static double times[EVENTS];

@@ -144,6 +144,26 @@ static dynemb_status observe(job *work) {
                                     (int64_t[]){76, 3, 9, 5}, (double[]){35, 35, 12, 41}, NULL);
 }
 
+static dynemb_status find_surprises(job *work) {
+    double surprises[1024];
+    dynemb_status status =
+        dynemb_model_surprise(work->model, work->later, work->options, surprises, 1024);
+    if (status == DYNEMB_OK) {
+        fold(work, surprises, dynemb_edges_count(work->later) * (int64_t)sizeof(double));
+    }
+    return status;
+}
+
+static dynemb_status explain(job *work) {
+    dynemb_evidence evidence;
+    dynemb_status status =
+        dynemb_model_explain(work->model, 1, (int32_t[]){0}, (int32_t[]){1}, &evidence);
+    if (status == DYNEMB_OK) {
+        fold(work, &evidence, sizeof evidence);
+    }
+    return status;
+}
+
 static dynemb_status update_within_period(job *work) {
     dynemb_status status = dynemb_options_set(work->options, "until", "39");
     status = status == DYNEMB_OK ? dynemb_options_set(work->options, "batch", "later") : status;
@@ -275,7 +295,9 @@ static const struct {
     {1,
      "",
      {PREPARE, fit, ask, look_up, update, remove_node, export_vectors, save_model, load_model}},
-    {0, "epochs=auto directed=true", {PREPARE, fit, observe, ask, update_with_no_rows}},
+    {0,
+     "epochs=auto directed=true",
+     {PREPARE, fit, observe, find_surprises, explain, ask, update_with_no_rows}},
     {0, "epochs=auto", {PREPARE, fit, update_within_period, ask}},
     {0, "", {PREPARE, load_format_1}},
     {0,

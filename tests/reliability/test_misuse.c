@@ -131,6 +131,10 @@ START_TEST(null_is_refused_by_live_calls) {
     refused(dynemb_model_observe_ids(model, NULL, 1, longs, NULL, NULL, NULL));
     refused(dynemb_model_observe_names(model, NULL, 1, NULL, one, NULL, NULL));
     refused(dynemb_model_observe_names(model, NULL, 1, one, (const char *[]){NULL}, NULL, NULL));
+    refused(dynemb_model_surprise(NULL, edges, NULL, doubles, ROOM));
+    refused(dynemb_model_surprise(model, NULL, NULL, doubles, ROOM));
+    refused(dynemb_model_explain(model, 1, pair, pair + 1, NULL));
+    refused(dynemb_model_explain(model, -1, pair, pair + 1, &(dynemb_evidence){0}));
     refused(dynemb_model_score_next(NULL, NULL, NAN, 1, pair, pair + 1, doubles));
     refused(dynemb_model_score_next(model, NULL, NAN, 1, pair, pair + 1, NULL));
     refused(dynemb_model_score_next(model, NULL, NAN, -1, pair, pair + 1, doubles));

@@ -31,9 +31,9 @@ const history *forecaster_history(const forecaster *f) {
     return &f->past;
 }
 
-dynemb_status forecaster_without(const forecaster *f, const forecast_context *after,
-                                 const int32_t *renumbered, forecaster **copy) {
-    (void)after;
+dynemb_status forecaster_without(const forecaster *f, const int32_t *renumbered,
+                                 forecaster **copy) {
+
     forecaster *made = memory_zeroed(1, sizeof *made);
     if (made == NULL) {
         return DYNEMB_NO_MEMORY;

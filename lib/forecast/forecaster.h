@@ -51,8 +51,7 @@ dynemb_status forecaster_observe(forecaster *f, const forecast_context *context,
 
 /* A copy in which node i is renumbered[i], or leaves no trace if that is -1. The nodes that stay
  * keep their order. */
-dynemb_status forecaster_without(const forecaster *f, const forecast_context *after,
-                                 const int32_t *renumbered, forecaster **copy);
+dynemb_status forecaster_without(const forecaster *f, const int32_t *renumbered, forecaster **copy);
 
 /* Restoring gives NULL if it fails, and leaves the cause in the archive. The result borrows the
  * archive's tensors. */

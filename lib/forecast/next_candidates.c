@@ -82,16 +82,6 @@ INLINED float chance_of_last_step(const drawing *state, int32_t entry) {
     return damping * damping * MAX_TIES > 1 ? (chance < 1 ? chance : 1) : 0;
 }
 
-static bool keeps_tie(const history *past, int32_t node, int32_t partner) {
-    const node_record *record = history_node(past, node);
-    for (int32_t i = 0; i < record->ties.count; i++) {
-        if (history_ties(past, record)[i].node == partner) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* At least its ties, and known without a look at its record. */
 INLINED float pairs_of(const history *past, int32_t node) {
     float damping = history_damping(past, node);
@@ -119,7 +109,7 @@ INLINED void draw_beyond_reach(drawing *state, random_stream *random) {
             float place = ((float)point - before) / chance;
             if (place < (float)record->ties.count) {
                 int32_t beyond = history_ties(past, record)[(int32_t)place].node;
-                if (keeps_tie(past, beyond, node)) {
+                if (history_keeps_tie(past, history_node(past, beyond), node)) {
                     take(state, beyond);
                 }
             }

@@ -42,15 +42,20 @@ INLINED int32_t candidate_place(const candidates *drawn, int32_t node) {
     return drawn->slots[candidate_slot(drawn, node)] - 1;
 }
 
+/* In a bipartite network. A node with no history is on side 0 if its number is odd: -1, -3... */
+INLINED int32_t side_of_source(const uint8_t *sides, int32_t source) {
+    return source >= 0 ? sides[source] : ~source & 1;
+}
+
 /* Whether an event could go from the source to the target. `sides` is read only if the history is
- * bipartite. A negative source is then on side 0, and a negative target on the side that fits. */
+ * bipartite. A negative target is then on the side that fits. */
 INLINED bool is_possible_event(const history *past, const uint8_t *sides, int32_t source,
                                int32_t target) {
     if (target < 0) {
         return true;
     }
     if (past->bipartite) {
-        return sides[target] != (source >= 0 ? sides[source] : 0);
+        return sides[target] != side_of_source(sides, source);
     }
     return past->directed || source != target;
 }
@@ -58,7 +63,7 @@ INLINED bool is_possible_event(const history *past, const uint8_t *sides, int32_
 /* The nodes with events among which a source's targets are. */
 INLINED const growing_array *known_targets(const history *past, const uint8_t *sides,
                                            int32_t source) {
-    return &past->members[past->bipartite && (source < 0 || sides[source] == 0)];
+    return &past->members[past->bipartite && side_of_source(sides, source) == 0];
 }
 
 /* For the source that `from` was moved to. Cost: O(MAX_REACH + the plan's draws). */

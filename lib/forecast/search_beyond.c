@@ -1,14 +1,5 @@
 #include "forecast/search_beyond.h"
 
-INLINED bool keeps_tie(const history *past, const node_record *record, int32_t partner) {
-    const tie *ties = history_ties(past, record);
-    int32_t found = 0;
-    for (int32_t i = 0; i < record->ties.count; i++) {
-        found |= ties[i].node == partner;
-    }
-    return found != 0;
-}
-
 int32_t beyond_draw(const reach *from, random_stream *random) {
     int32_t entry = from->count > 0 ? from->nodes[1 + random_below(random, from->count)] : -1;
     const node_record *record = history_node(from->past, entry);
@@ -16,7 +7,7 @@ int32_t beyond_draw(const reach *from, random_stream *random) {
         return -1;
     }
     int32_t node = history_ties(from->past, record)[random_below(random, record->ties.count)].node;
-    return keeps_tie(from->past, history_node(from->past, node), entry) ? node : -1;
+    return history_keeps_tie(from->past, history_node(from->past, node), entry) ? node : -1;
 }
 
 VECTORISED double beyond_chance(const reach *from, int32_t node) {
@@ -25,7 +16,7 @@ VECTORISED double beyond_chance(const reach *from, int32_t node) {
     double chance = 0;
     for (int32_t i = 0; i < record->ties.count; i++) {
         const node_record *before = history_node(from->past, ties[i].node);
-        if (reach_entry(from, ties[i].node) > 0 && keeps_tie(from->past, before, node)) {
+        if (reach_entry(from, ties[i].node) > 0 && history_keeps_tie(from->past, before, node)) {
             chance += 1 / ((double)from->count * before->ties.count);
         }
     }

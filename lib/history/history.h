@@ -169,6 +169,15 @@ INLINED const tie *history_ties(const history *past, const node_record *node) {
     return node->ties.count > 0 ? (const tie *)past->ties.entries.data + node->ties.start : NULL;
 }
 
+INLINED bool history_keeps_tie(const history *past, const node_record *node, int32_t partner) {
+    const tie *ties = history_ties(past, node);
+    int32_t found = 0;
+    for (int32_t i = 0; i < node->ties.count; i++) {
+        found |= ties[i].node == partner;
+    }
+    return found != 0;
+}
+
 INLINED void history_prefetch_ties(const history *past, const node_record *node) {
     for (int32_t i = 0; i < node->ties.count; i += 64 / (int32_t)sizeof(tie)) {
         __builtin_prefetch(history_ties(past, node) + i);

@@ -15,8 +15,7 @@ static dynemb_status copy_without(const dynemb_model *model, const int32_t *renu
         status = embedding_finish(next->embedding, next->sequence);
     }
     if (status == DYNEMB_OK) {
-        forecast_context after = model_context(next);
-        status = forecaster_without(model->forecasts, &after, renumbered, &next->forecasts);
+        status = forecaster_without(model->forecasts, renumbered, &next->forecasts);
     }
     return status;
 }

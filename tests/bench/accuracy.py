@@ -52,7 +52,9 @@ def dot_product_mrr(vectors: Array, sources: Array, candidates: Array) -> float:
 def vectors(path: Path) -> dict[str, float]:
     """MRR by dot product of each of the last snapshots' links, from the earlier snapshots."""
     rows = pd.read_csv(path, sep="\t").query("source != target")
-    size, trials = rows[["source", "target"]].to_numpy().max() + 1, []
+    names, ends = np.unique(rows[["source", "target"]], return_inverse=True)
+    rows[["source", "target"]] = ends.reshape(-1, 2)  # an unused id would be a node to the peers
+    size, trials = len(names), []
     for number in np.unique(rows.snapshot)[-JUDGED_PERIODS:]:
         past, future = rows[rows.snapshot < number], rows[rows.snapshot == number]
         ages = number - 1 - past.snapshot

@@ -43,7 +43,7 @@ static dynemb_status check_closed(const intake *job, row_list closed) {
 typedef struct {
     bool *is_again; /* by row: it stands for one that was read, and no other row does */
     int64_t again;
-    int64_t first_again;
+    int64_t first_again, last_again;
     int64_t unseen; /* rows that are like none that was read */
 } comparison;
 
@@ -82,9 +82,21 @@ static void compare_rows(const intake *job, row_list old, row_list read, int64_t
         claimed[first] += is_claimed;
         found->is_again[i] = is_claimed || (is_seen && row.time < log->complete_from);
         found->first_again = found->again == 0 ? i : found->first_again;
+        found->last_again = found->is_again[i] ? i : found->last_again;
         found->again += found->is_again[i];
         found->unseen += !is_seen;
     }
+}
+
+/* Whether the repeats are every row that was read from the first of their times to the last. New
+ * rows before, among or after them do not matter. */
+static bool is_stretch_resent(const comparison *found, row_list old, row_list read) {
+    int64_t in_stretch = 0;
+    for (int64_t i = 0; i < read.count; i++) {
+        in_stretch += read.rows[i].time >= old.rows[found->first_again].time &&
+                      read.rows[i].time <= old.rows[found->last_again].time;
+    }
+    return found->again >= in_stretch && found->again >= FEWEST_RESENT;
 }
 
 /* If the batch overlaps earlier ones, marks the rows of `old` that came before. */
@@ -99,7 +111,7 @@ static dynemb_status find_overlap(const intake *job, row_list old, memory_pool *
     }
     comparison found = {.is_again = is_late};
     compare_rows(job, old, read, claimed, &found);
-    bool is_resent = found.again >= read.count && found.again >= FEWEST_RESENT;
+    bool is_resent = is_stretch_resent(&found, old, read);
     /* Nor is one repeat at an exact time, from a caller who says that there may be some. */
     bool is_expected = job->options->late == LATE_DROP && !timeline_is_coarse(&job->time);
     if (found.again == 0 || (found.unseen > 0 && !is_resent && !is_expected)) {

@@ -192,6 +192,22 @@ START_TEST(a_stretch_sent_again_with_more_rows_is_an_overlap) {
 }
 END_TEST
 
+START_TEST(a_straggler_does_not_hide_an_overlap) {
+    char rows[512] = "";
+    size_t used = 0;
+    dynemb_sequence *sequence = cut(DAYS);
+    for (int32_t i = 0; i < 8; i++) {
+        used += (size_t)snprintf(rows + used, sizeof rows - used, "a n%d @2024-01-10;", i);
+    }
+    advance(&sequence, rows, "");
+    advance(&sequence, "a c @2024-01-11", "");
+    (void)snprintf(rows + used, sizeof rows - used, "c d @2024-01-08");
+    assert_refused(&sequence, rows, "", DYNEMB_BAD_DATA, "overlap");
+    ck_assert_int_eq(advance(&sequence, rows, "late=drop").rows_added, 1);
+    dynemb_sequence_free(sequence);
+}
+END_TEST
+
 START_TEST(a_holiday_passes_and_a_stray_year_in_a_fit_does_not) {
     dynemb_sequence *sequence = cut(DAYS);
     advance(&sequence, "a c @2024-04-20", "");
@@ -347,6 +363,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_period_fills_and_closes);
     tcase_add_test(tests, an_id_settles_whether_a_batch_is_a_retry);
     tcase_add_test(tests, a_stretch_sent_again_with_more_rows_is_an_overlap);
+    tcase_add_test(tests, a_straggler_does_not_hide_an_overlap);
     tcase_add_test(tests, a_holiday_passes_and_a_stray_year_in_a_fit_does_not);
     tcase_add_test(tests, a_directed_view_keeps_each_direction);
     tcase_add_test(tests, new_nodes_follow_the_old);

@@ -4,6 +4,9 @@
 
 enum { SUGGESTED_SNAPSHOTS = 12, SHORTEST_DATE_JUMP = 69 /* from 20240131 to 20240201 */ };
 
+/* Dates have no unit to mistake, so a cut of them this short may be as sparse as it likes. */
+enum { SHORT_CUT_PERIODS = 200, SHORT_CUT_DAYS = 180 };
+
 /* Unix seconds at the start of the year 10000. */
 #define END_OF_CALENDAR 253402300800.0
 
@@ -98,6 +101,14 @@ dynemb_status plausibility_refuse_uncut(const timeline *line, int32_t steps) {
                     "the times run from %s to %s, and need `every` or `snapshots` to cut them; %s",
                     from, to, cause);
     }
+    /* Equal parts would slip against the calendar as updates go on. */
+    if (steps > 0 && line->clock == ROWS_DATED && days > 29 * (steps - 1) &&
+        days <= 31 * (steps - 1)) {
+        return fail(DYNEMB_BAD_DATA,
+                    "the times run from %s to %s by months, and must be cut into snapshots; pass "
+                    "`every=1mo`",
+                    from, to);
+    }
     if (steps > 0 && steps <= SUGGESTED_SNAPSHOTS) {
         return fail(DYNEMB_BAD_DATA,
                     "the times run from %s to %s in %d even steps, and must be cut into "
@@ -113,7 +124,9 @@ dynemb_status plausibility_check_spread(const timeline *line, double oldest, dou
     /* Spelled dates read as seconds may straddle a boundary by chance. */
     bool misread = line->length.unit != NO_UNIT && spelled_dates(line, oldest, newest) != NULL &&
                    newest - oldest < timeline_boundary(line, 1) - timeline_boundary(line, 0);
-    if (!misread && timeline_period(line, oldest) != timeline_period(line, newest)) {
+    bool is_one_date = line->clock == ROWS_DATED && oldest == newest; /* no length could split it */
+    if (is_one_date ||
+        (!misread && timeline_period(line, oldest) != timeline_period(line, newest))) {
         return DYNEMB_OK;
     }
     char every[DATE_TEXT_SIZE];
@@ -149,7 +162,10 @@ static bool jumps_like_dates(const timeline *line, double newest, int64_t empty)
 
 dynemb_status plausibility_check_gaps(const timeline *line, double newest, int64_t periods,
                                       int64_t filled) {
-    if (periods / 10 < filled && !jumps_like_dates(line, newest, periods - filled)) {
+    double days = (newest - line->origin) / timeline_ticks_per_second(line) / SECONDS_PER_DAY;
+    bool is_short = line->clock == ROWS_DATED && line->parts == 0 && periods <= SHORT_CUT_PERIODS &&
+                    days <= SHORT_CUT_DAYS;
+    if (is_short || (periods / 10 < filled && !jumps_like_dates(line, newest, periods - filled))) {
         return DYNEMB_OK;
     }
     char from[DATE_TEXT_SIZE];
@@ -159,6 +175,8 @@ dynemb_status plausibility_check_gaps(const timeline *line, double newest, int64
         !timed ? "if they are times, give their column the role time and pass `every`"
         : line->parts > 0
             ? "fit with fewer `snapshots`, or leave stray times out with `start` and `until`"
+        : line->clock == ROWS_DATED
+            ? "fit with a longer `every`, or leave stray times out with `start` and `until`"
             : "fit with a longer `every`, check the `time_unit` (milliseconds read as seconds?), "
               "or leave stray times out with `start` and `until`";
     return fail(DYNEMB_BAD_DATA,

@@ -36,6 +36,8 @@ static const struct {
     {"a b @2024-01-07; b c @2024-01-08; c d @2024-01-14", "every=1w", "a-b|b-c c-d"},
     {"a b @2024-01-07T12:00; b c @2024-01-08; c d @2024-01-14", "every=7d", "a-b b-c|c-d"},
     {"a b @2024-01-07; b c @2024-01-08", "every=1W", "a-b|b-c"},
+    {"a b @2024-01-07; b c @2024-01-07", "every=1w", "a-b b-c"},
+    {"a b @2024-01-07; b c @2024-01-08", "every=1h", "a-b||||||||||||||||||||||||b-c"},
     {"a b @2024-01-31; b c @2024-02-29; c d @2024-03-01", "every=1mo", "a-b|b-c|c-d"},
     {"a b @2024-02-15; b c @2024-04-30; c d @2024-05-01", "every=3mo", "a-b b-c|c-d"},
     {"a b @1969-12-31; b c @1970-01-01; c d @1972-06-01", "every=1y", "a-b|b-c||c-d"},
@@ -79,10 +81,13 @@ static const struct {
     {"a b @2024-01-01; b c @2024-06-01", "", DYNEMB_BAD_DATA, "2024-01-01 to 2024-06-01 (152 d"},
     {"a b @2024-01-01; b c @2024-06-01", "", DYNEMB_BAD_DATA, "`every=7d`"},
     {"a b @5", "", DYNEMB_BAD_DATA, "`snapshots=1`"},
+    {"a b @2023-01-01; a b @2023-02-01; a b @2023-03-01", "", DYNEMB_BAD_DATA, "`every=1mo`"},
     {"a b @1704067200000; b c @1714067200000", "", DYNEMB_BAD_DATA, "`time_unit=ms`"},
 
     /* nine in ten empty */
     {"a b #0; b c #19", "", DYNEMB_BAD_DATA, "nine in ten"},
+    {"a b @2024-01-01; b c @2025-01-08", "every=1w", DYNEMB_BAD_DATA, "nine in ten"},
+    {"a b @2024-01-01; b c @2024-01-02", "every=1m", DYNEMB_BAD_DATA, "a longer `every`, or"},
     {"a b #0; a b #0; a c #0; b c #19", "", DYNEMB_BAD_DATA, "nine in ten"},
     {"a b #202412; b c #202501", "", DYNEMB_BAD_DATA, "look like months"},
     {"a b #20240131; b c #20240201", "", DYNEMB_BAD_DATA, "look like days"},

@@ -225,6 +225,13 @@ dynemb_status check_time_is_whole(table_reader *table, const edge_columns *colum
         int32_t column = columns->of[end];
         const char *name = row_cell(row, column).bytes;
         bool is_clock = is_time_of_day(name) && seems_day(row_cell(row, column - 1).bytes);
+        if (!is_clock && !table->has_header && is_spaces(table->separator) && row->count == 2 &&
+            is_time_of_day(name) && !is_time_of_day(row_cell(row, 1 - column).bytes)) {
+            return fail(DYNEMB_BAD_DATA,
+                        "the %s '%.80s' is a time, so '%.*s' seems to be split in the wrong place; "
+                        "give the `separator` of its cells (or give `ids=text` if it is a node)",
+                        edge_role_name(end), name, ROW_TEXT(row));
+        }
         /* Under a header, a date is a node only because the user said so. */
         bool is_stray_date = !table->has_header && strlen(name) >= 8 && is_date(name) &&
                              (last >= 0 || strchr(name, ':') != NULL);

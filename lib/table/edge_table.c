@@ -64,13 +64,27 @@ static dynemb_status check_cells(edge_reader *reader) {
                       dynemb_last_error());
 }
 
+/* A name takes its side from its place in the row. So a pair that opens with a target is turned
+ * while it is read, and has this weight until turn_pairs_back. */
+static const double TURNED_PAIR = 0;
+
+static void turn_pairs_back(dynemb_edges *edges, int64_t first) {
+    for (int64_t i = first; i < edges->count; i++) {
+        edge_row *row = &edges->rows[i];
+        if (row->weight == TURNED_PAIR) {
+            *row = (edge_row){row->target, row->source, row->time, 1};
+        }
+    }
+}
+
 /* Puts a pair's source first, and looks both names up if they must be known. */
-static dynemb_status settle_pair(const edge_reader *reader, edge_end ends[2]) {
+static dynemb_status settle_pair(const edge_reader *reader, edge_end ends[2], double *weight) {
     int32_t side = DYNEMB_SOURCE_SIDE;
     if (reader->side_column >= 0 &&
         cell_side(&reader->table, reader->side_column, &side) != DYNEMB_OK) {
         return DYNEMB_BAD_DATA;
     }
+    *weight = side == DYNEMB_TARGET_SIDE ? TURNED_PAIR : 1;
     edge_end given[2] = {ends[0], ends[1]};
     for (int32_t end = 0; end < 2; end++) {
         char digits[NUMBER_TEXT_SIZE];
@@ -137,7 +151,7 @@ static dynemb_status append_row(edge_reader *reader) {
     }
     dynemb_status status = check_cells(reader);
     if (status == DYNEMB_OK && feed->kind == FEED_PAIRS) {
-        status = settle_pair(reader, ends);
+        status = settle_pair(reader, ends, &weight);
     }
     if (status == DYNEMB_OK && table->banner.is_matrix) {
         status = check_matrix_entry(&table->banner, ends);
@@ -212,6 +226,9 @@ static dynemb_status append_rows(edge_reader *reader) {
     status = edge_feed_finish(
         &reader->feed, status,
         clock_of(&reader->feed.style, column[ROLE_TIME] >= 0, column[ROLE_SNAPSHOT] >= 0));
+    if (status == DYNEMB_OK && reader->side_column >= 0) {
+        turn_pairs_back(edges, reader->feed.mark.rows);
+    }
     if (status == DYNEMB_OK && table->banner.is_matrix) {
         edges->declared_nodes = dynemb_nodes_count(edges->nodes);
     }

@@ -147,6 +147,9 @@ exit_status conclude(job *work, dynemb_status status);
  * the fit of work->model read its own, if there is one. */
 dynemb_status read_edges(job *work, int32_t first);
 
+/* For observe and surprise, whose operands are a model and then its events. */
+exit_status load_model_and_events(job *work);
+
 /* Reads all the operands into work->sequence. */
 exit_status read_sequence(job *work);
 

@@ -46,6 +46,19 @@ dynemb_status read_edges(job *work, int32_t first) {
     return status == DYNEMB_OK ? remark_on_lookalikes(work) : status;
 }
 
+exit_status load_model_and_events(job *work) {
+    static const char *const for_batches[] = {"batch", "start", "until"};
+    for (int32_t i = 0; i < COUNT_OF(for_batches); i++) {
+        if (!has_option(work, for_batches[i], "")) {
+            return complain(work, EXIT_USAGE,
+                            "'--%s' does not apply to %s, which takes every row; update has it",
+                            for_batches[i], work->command->name);
+        }
+    }
+    exit_status status = load_model(work);
+    return status == EXIT_OK ? conclude(work, read_edges(work, 1)) : status;
+}
+
 exit_status read_sequence(job *work) {
     exit_status status = conclude(work, read_edges(work, 0));
     if (status == EXIT_OK && dynemb_edges_count(work->edges) == 0) {

@@ -21,7 +21,12 @@ static exit_status score_pairs(job *work) {
     dynemb_edges_pairs(work->edges, sources, targets, count);
     column columns[] = {{"source", DYNEMB_TEXT, names_of(work, asked, count, sources)},
                         {"target", DYNEMB_TEXT, names_of(work, asked, count, targets)},
-                        {"score", DYNEMB_DOUBLE, scores}};
+                        {"score", DYNEMB_DOUBLE, scores},
+                        {"side", DYNEMB_TEXT, sides_of(work, asked, count, sources)}};
+    bool needs_side = false; /* only if some pair opens with a target */
+    for (int64_t i = 0; i < count && work->is_bipartite; i++) {
+        needs_side |= side_of(asked, sources[i]) == DYNEMB_TARGET_SIDE;
+    }
     dynemb_status status =
         dynemb_model_find_pairs(work->model, work->options, work->edges, sources, targets, count);
     if (status == DYNEMB_OK) {
@@ -30,7 +35,7 @@ static exit_status score_pairs(job *work) {
                                           : dynemb_model_score(work->model, work->options, count,
                                                                sources, targets, scores);
     }
-    return status == DYNEMB_OK ? write_table(work, COUNT_OF(columns), columns, count)
+    return status == DYNEMB_OK ? write_table(work, COUNT_OF(columns) - !needs_side, columns, count)
                                : conclude(work, status);
 }
 
@@ -125,10 +130,7 @@ exit_status run_drift(job *work) {
 
 /* The model observes the rows as it goes, but is not saved. */
 exit_status run_surprise(job *work) {
-    exit_status read = load_model(work);
-    if (read == EXIT_OK) {
-        read = conclude(work, read_edges(work, 1));
-    }
+    exit_status read = load_model_and_events(work);
     if (read != EXIT_OK) {
         return read;
     }

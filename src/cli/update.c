@@ -95,10 +95,7 @@ static exit_status advance_model(job *work) {
 }
 
 static exit_status observe_events(job *work) {
-    exit_status status = load_model(work);
-    if (status == EXIT_OK) {
-        status = conclude(work, read_edges(work, 1));
-    }
+    exit_status status = load_model_and_events(work);
     return status == EXIT_OK
                ? conclude(work, dynemb_model_observe(work->model, work->edges, work->options))
                : status;

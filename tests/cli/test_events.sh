@@ -39,6 +39,8 @@ is_above "$(sed 2d surprises | cells 4)" "$(sed 3d surprises | cells 4)"
 printf 'from,to,date\nn0,n1,2025-01-09\n' >far.csv
 bad_data "--max-gap" dynemb observe model far.csv
 dynemb observe model far.csv --max-gap none -o later
+bad_usage "--batch" dynemb observe model live.csv --batch monday
+bad_usage "--until" dynemb surprise model live.csv --until 2024-01-10
 dynemb update model live.csv --batch monday
 ends_with 0 "already applied" dynemb update model live.csv --batch monday
 
@@ -57,6 +59,9 @@ dynemb predict shop --node 1 --node 8 --side target --unknown new -o best.tsv
 same "$(cells 4 <best.tsv)" "target|target|target|target|target|target"
 rounded() { awk 'NR > 1 { printf "%.4g ", $3 }'; }
 same "$(dynemb score shop best.tsv --unknown new | rounded)" "$(rounded <best.tsv)"
+dynemb predict shop --node 1 --side target --next -o best.tsv
+same "$(dynemb score shop best.tsv --next | rounded)" "$(rounded <best.tsv)"
+same "$(dynemb score shop best.tsv --next | cells 1,2,4)" "$(cells 1,2,4 <best.tsv)"
 
 seq 1704880000 60 1704900000 | sed 's/^/n0 n7 /' | "$(dirname "$(command -v dynemb)")/examples/service" model >served
 grep -q "^334 events observed" served && grep -q "goes to n7 " served || fail "$(cat served)"

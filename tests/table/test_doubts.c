@@ -188,6 +188,7 @@ static const struct {
 } hopeless[] = {
     {"% made by hand\n*Vertices 2\n1 \"a\"\n2 \"b\"\n*Edges\n1 2\n", "", "read_pajek"},
     {"*Network two\r\n*Vertices 2\r\n", "", "Pajek"},
+    {"a^b^2024-01-31 09:30:00\n", "", "give the `separator`"},
     {"(8, 29)\n(20, 29)\n", "", "tr -d"},
     {"src,dst\n['a', 'b']\n", "", "printed tuple or list"},
     {"{\"source\":8,\"target\":29}\n", "", "lines=True"},
@@ -241,7 +242,9 @@ START_TEST(a_pair_may_name_its_target_first) {
     dynemb_edges *edges = new_edges("bipartite=true");
     assert_ok(dynemb_edges_read_pairs(
         edges, save("source,target,side,score\n1,2,target,0.5\n1,2,source,0.1\n"), NULL, NULL));
-    ck_assert_str_eq(show_rows(edges), "2>1 1>2");
+    ck_assert_str_eq(show_rows(edges), "1>2 1>2");
+    ck_assert_int_eq(nodes_sides(edges->nodes)[edges->rows[0].source], DYNEMB_TARGET_SIDE);
+    ck_assert_int_eq(nodes_sides(edges->nodes)[edges->rows[1].source], DYNEMB_SOURCE_SIDE);
     dynemb_edges_free(edges);
 }
 END_TEST

@@ -305,8 +305,7 @@ def pair_rows(pairs: Data, edges: Edges, options: Options, model: Handle) -> lis
     if not edges.bipartite or table.headers is None or "side" not in table.headers:
         return [find(model, options, first, SOURCE), find(model, options, second, TARGET)]
     sides = side_numbers(table.columns[table.headers.index("side")])  # as predict gives them
-    ends = np.array([find(model, options, first, sides), find(model, options, second, 1 - sides)])
-    return list(np.where(sides == TARGET, ends[::-1], ends))
+    return [find(model, options, first, sides), find(model, options, second, 1 - sides)]
 
 
 def read_sequence(data: Data, options: Options, features: Data = None) -> tuple[Handle, Nodes]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ._columns import Column, Kind, has_gaps, to_column, with_one_length
 from ._edges import Edges, read_sequence
-from ._errors import DataError
+from ._errors import DataError, OptionError
 from ._fitted import Fitted
 from ._library import FilePath, c, c_path, respelled
 from ._network import evaluate
@@ -19,6 +19,13 @@ from ._options import Options
 from ._progress import run
 from ._queries import Queries
 from ._tables import Data
+
+
+def _refuse_batch_options(options: dict[str, Any]) -> None:
+    """Observing would ignore these, and so count rows that the caller meant to leave out."""
+    for name in options.keys() & {"batch", "start", "until", "late"}:
+        if options[name] is not None:
+            raise OptionError(f"{name}= applies to update; observing takes every row")
 
 
 def _are_plain(sources: Column, targets: Column, *numbers: Column) -> bool:
@@ -96,6 +103,7 @@ class Model(Queries):
         Give their sources, targets and times, of which any may be a single value, or whatever
         `update` takes. Periods that they close are learned from by the next `update()`.
         """
+        _refuse_batch_options(options)
         if targets is None:
             if times is not None or weights is not None:
                 raise TypeError("times and weights go with targets; a table has its own columns")
@@ -138,6 +146,7 @@ class Model(Queries):
         That is -ln of its `score_next`. A copy of the model observes the rows as it goes, or with
         observe=True the model itself does, which suits a stream of small batches.
         """
+        _refuse_batch_options(options)
         settings = self._update_options(options)
         edges = self._new_edges(settings).add(data)
         state = self._state if observe else copy.copy(self._state)

@@ -147,6 +147,18 @@ def test_a_list_for_an_item_scores_the_same_again(shop: dynemb.Model) -> None:
     assert_allclose(shop.score(links["target"], 1), links["score"], rtol=1e-5)
 
 
+def test_an_item_s_next_events_score_the_same_again(shop: dynemb.Model) -> None:
+    links = shop.predict_next(1, side="target")
+    assert_allclose(shop.score_next(links), links["score"], rtol=1e-5)
+
+
+def test_observing_refuses_what_only_an_update_can_do(shop: dynemb.Model) -> None:
+    with pytest.raises(dynemb.OptionError, match="batch="):
+        shop.observe(1, 2, 3, batch="monday")
+    with pytest.raises(dynemb.OptionError, match="until="):
+        shop.surprise([(1, 2, 3)], until=3)
+
+
 def test_nodes_may_say_their_own_sides(shop: dynemb.Model) -> None:
     users, items = shop.predict(range(6), top=1), shop.predict(range(4), top=1, side="target")
     expected = sorted([*users["score"], *items["score"]])

@@ -149,9 +149,16 @@ gradient-tests: $(GRADIENT_TESTS:=.run)
 
 FORCE:
 
+# Every fit trains the heads, whose dense loops run 40 times slower when each access is checked. So
+# the unit tests leave that one file unchecked, and the gradient tests check it.
+SANITIZED := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+$(BUILD)/obj/lib/nn/perceptron.o: override CFLAGS += $(PERCEPTRON_FLAGS)
+
 sanitize: | $(AFTER_SETUP)
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize unit-tests \
-	    CFLAGS="-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize unit-tests CFLAGS="$(SANITIZED)" \
+	    PERCEPTRON_FLAGS="-O3 -fno-sanitize=all"
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize/float64 gradient-tests \
+	    CFLAGS="$(SANITIZED)" CPPFLAGS="$(CPPFLAGS) -DDYNEMB_FLOAT64"
 
 FILL_IN = sed -e 's|@PREFIX@|$(PREFIX)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@LIBDIR@|$(LIBDIR)|' \
               -e 's|@VERSION@|$(VERSION)|; s|@MAJOR@|$(MAJOR)|; s|@DEPENDENCIES@|$(DEPENDENCIES)|'

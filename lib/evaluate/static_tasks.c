@@ -42,11 +42,19 @@ static int32_t relay_progress(void *context, const char *stage, int64_t done, in
     return progress_report(run->progress, "series", run->done, run->series.length) != DYNEMB_OK;
 }
 
+/* The rows are undirected and numbered, whatever the caller's were. */
 static dynemb_status fit_rows(static_run *run, const dynemb_edges *rows) {
+    dynemb_options options = *run->options;
     dynemb_sequence *first = NULL;
-    dynemb_status status = dynemb_sequence_create(rows, NULL, &first);
+    dynemb_status status = dynemb_options_set(&options, "directed", "false");
     if (status == DYNEMB_OK) {
-        status = dynemb_fit(first, run->options, relay_progress, run, &run->model);
+        status = dynemb_options_set(&options, "max_gap", "auto");
+    }
+    if (status == DYNEMB_OK) {
+        status = dynemb_sequence_create(rows, NULL, &first);
+    }
+    if (status == DYNEMB_OK) {
+        status = dynemb_fit(first, &options, relay_progress, run, &run->model);
     }
     dynemb_sequence_free(first);
     return status;

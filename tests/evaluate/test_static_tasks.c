@@ -149,6 +149,19 @@ static int32_t cancel_in_second_step(void *context, const char *stage, int64_t d
     return done > 0;
 }
 
+START_TEST(direction_and_gaps_change_nothing) {
+    const char *rnne = models[0];
+    outcome plain = evaluate(communities(false), NO_LABELS, rnne, "task=hidden epochs=2", NULL);
+    outcome got = evaluate(
+        communities(false), NO_LABELS, rnne,
+        _i ? "task=hidden epochs=2 directed=true" : "task=hidden epochs=2 max_gap=30d", NULL);
+    ck_assert_double_eq(value_of(&got, MEAN, rnne, "precision_at_1000"),
+                        value_of(&plain, MEAN, rnne, "precision_at_1000"));
+    dynemb_report_free(plain.report);
+    dynemb_report_free(got.report);
+}
+END_TEST
+
 START_TEST(failures_name_their_cause) {
     const char *rnne = models[0];
     assert_fails(evaluate(communities(false), NO_LABELS, rnne, "task=classify", NULL).status,
@@ -172,5 +185,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, random_labels_are_guessed_by_chance);
     tcase_add_loop_test(tests, links_are_reconstructed, 0, 2);
     tcase_add_test(tests, hidden_links_are_found_but_not_leaked);
+    tcase_add_loop_test(tests, direction_and_gaps_change_nothing, 0, 2);
     tcase_add_test(tests, failures_name_their_cause);
 }

@@ -7,6 +7,7 @@ event_rules event_rules_take(memory_pool *pool, const dynemb_sequence *sequence)
                          .is_symmetric =
                              sequence->directed == NULL && !nodes_are_bipartite(sequence->nodes),
                          .window = timeline_boundary(line, 1) - timeline_boundary(line, 0)};
+    rules.last_chained = pool_take(pool, rules.nodes, sizeof(int64_t));
     rules.last_sent = pool_take(pool, rules.nodes, sizeof(int64_t));
     rules.sent_before = pool_take(pool, 2 * rules.rows.count, sizeof(int64_t));
     rules.last_visit = pool_take(pool, rules.nodes, sizeof(int64_t));
@@ -24,22 +25,40 @@ static int64_t sending_ends(const event_rules *rules, int64_t row) {
     return rules->rows.rows[row].weight > 0 ? 1 + rules->is_symmetric : 0;
 }
 
-void event_rules_advance(event_rules *rules, int64_t end) {
-    for (; rules->seen < end; rules->seen++) {
+static void chain_through(event_rules *rules, double now) {
+    for (; rules->chained < rules->rows.count && rules->rows.rows[rules->chained].time <= now;
+         rules->chained++) {
+        for (int64_t i = 0; i < sending_ends(rules, rules->chained); i++) {
+            int64_t from = 2 * rules->chained + i;
+            rules->sent_before[from] = rules->last_chained[node_at(rules, from)];
+            rules->last_chained[node_at(rules, from)] = from + 1;
+        }
+    }
+}
+
+void event_rules_advance(event_rules *rules, int64_t row) {
+    double now = rules->rows.rows[row].time;
+    chain_through(rules, now);
+    for (; rules->rows.rows[rules->seen].time < now; rules->seen++) {
         for (int64_t i = 0; i < sending_ends(rules, rules->seen); i++) {
             int64_t from = 2 * rules->seen + i;
             int32_t target = node_at(rules, from ^ 1);
-            rules->sent_before[from] = rules->last_sent[node_at(rules, from)];
             rules->last_sent[node_at(rules, from)] = from + 1;
             rules->last_visit[target] = from + 1;
             rules->visits[target]++;
         }
     }
-    double since = rules->rows.rows[end].time - rules->window;
-    for (; rules->aged < end && rules->rows.rows[rules->aged].time < since; rules->aged++) {
+    for (; rules->rows.rows[rules->aged].time < now - rules->window; rules->aged++) {
         for (int64_t i = 0; i < sending_ends(rules, rules->aged); i++) {
             rules->visits[node_at(rules, (2 * rules->aged + i) ^ 1)]--;
         }
+    }
+}
+
+void event_rules_mark_present(const event_rules *rules, int32_t source, bool mark, bool *marks) {
+    for (int64_t end = rules->last_chained[source]; end > 2 * rules->seen;
+         end = rules->sent_before[end - 1]) {
+        marks[node_at(rules, (end - 1) ^ 1)] = mark;
     }
 }
 

@@ -109,15 +109,8 @@ static dynemb_status score_by_model(event_backtest *run, edge_row event) {
 /* ---- Judging one event ---- */
 
 /* The other targets that the source goes to at the same time are no rivals. */
-static void excuse_targets(event_backtest *run, row_list simultaneous, int32_t source, bool mark) {
-    for (int64_t i = 0; i < simultaneous.count; i++) {
-        edge_row row = simultaneous.rows[i];
-        if (row.source == source) {
-            run->is_excused[row.target] = mark;
-        } else if (row.target == source && run->rules.is_symmetric) {
-            run->is_excused[row.source] = mark;
-        }
-    }
+static void excuse_targets(event_backtest *run, int32_t source, bool mark) {
+    event_rules_mark_present(&run->rules, source, mark, run->is_excused);
     if (run->rules.is_symmetric) { /* and it can have no loop */
         run->is_excused[source] = mark;
     }
@@ -141,22 +134,10 @@ static void tally_event(event_backtest *run, int32_t method, int32_t target, int
     tally->drawn_scores[run->judged] = run->scores[drawn];
 }
 
-static row_list rows_at_time_of(row_list rows, int64_t index, int64_t *first) {
-    int64_t end = index;
-    for (*first = index; *first > 0 && rows.rows[*first - 1].time == rows.rows[index].time;) {
-        --*first;
-    }
-    while (end < rows.count && rows.rows[end].time == rows.rows[index].time) {
-        end++;
-    }
-    return row_list_part(rows, *first, end);
-}
-
 static dynemb_status judge_event(event_backtest *run, int64_t index, random_stream *random) {
     edge_row event = run->rows.rows[index];
-    int64_t first = 0;
-    row_list simultaneous = rows_at_time_of(run->rows, index, &first);
-    dynemb_status status = show_rows(run, first);
+    event_rules_advance(&run->rules, index);
+    dynemb_status status = show_rows(run, run->rules.seen);
     if (status == DYNEMB_OK) {
         status = score_by_model(run, event);
     }
@@ -169,14 +150,13 @@ static dynemb_status judge_event(event_backtest *run, int64_t index, random_stre
     bool is_new =
         source < 0 || target < 0 ||
         history_find(forecaster_history(run->model->forecasts), source, target).forward < 0;
-    excuse_targets(run, simultaneous, event.source, true);
+    excuse_targets(run, event.source, true);
     tally_event(run, BY_MODEL, event.target, drawn, is_new);
-    event_rules_advance(&run->rules, first);
     event_rules_recency(&run->rules, event.source, run->scores);
     tally_event(run, BY_RECENCY, event.target, drawn, is_new);
     event_rules_popularity(&run->rules, run->scores);
     tally_event(run, BY_POPULARITY, event.target, drawn, is_new);
-    excuse_targets(run, simultaneous, event.source, false);
+    excuse_targets(run, event.source, false);
     run->judged++;
     run->judged_new += is_new;
     return DYNEMB_OK;

@@ -8,8 +8,8 @@ enum { NODES = 30, EVENTS = 3000 };
 
 typedef int64_t (*target_rule)(int64_t source, int64_t turn, random_stream *random);
 
-/* Sources take turns, one event to a tick. */
-static dynemb_report *evaluate_stream(target_rule rule, const char *settings) {
+/* Sources take turns, and `together` events share each time. */
+static dynemb_report *evaluate_batches(target_rule rule, int64_t together, const char *settings) {
     dynemb_options *options = options_from(settings);
     dynemb_edges *edges = NULL;
     assert_ok(dynemb_edges_create(options, &edges));
@@ -17,8 +17,8 @@ static dynemb_report *evaluate_stream(target_rule rule, const char *settings) {
     for (int64_t i = 0; i < EVENTS; i++) {
         int64_t source = i % NODES;
         int64_t target = rule(source, i / NODES, &random);
-        assert_ok(
-            dynemb_edges_add_ids(edges, 1, &source, &target, &(double){(double)i}, NULL, NULL));
+        assert_ok(dynemb_edges_add_ids(edges, 1, &source, &target,
+                                       &(double){(double)(i - i % together)}, NULL, NULL));
     }
     dynemb_sequence *sequence = NULL;
     dynemb_report *report = NULL;
@@ -28,6 +28,10 @@ static dynemb_report *evaluate_stream(target_rule rule, const char *settings) {
     dynemb_edges_free(edges);
     dynemb_options_free(options);
     return report;
+}
+
+static dynemb_report *evaluate_stream(target_rule rule, const char *settings) {
+    return evaluate_batches(rule, 1, settings);
 }
 
 static int64_t three_in_turn(int64_t source, int64_t turn, random_stream *random) {
@@ -56,6 +60,14 @@ START_TEST(recency_is_always_third_in_a_rotation_that_the_model_learns) {
     ck_assert_double_eq(figure(report, REPORT_MEAN, "recency", "recall_at_10"), 100);
     ck_assert_double_nan(figure(report, REPORT_MEAN, "recency", "new_mrr"));
     ck_assert_double_gt(figure(report, REPORT_MEAN, "none", "mrr"), 90);
+    dynemb_report_free(report);
+}
+END_TEST
+
+/* Each source goes to all its partners at once, so none of them is another's rival. */
+START_TEST(targets_of_one_time_are_no_rivals) {
+    dynemb_report *report = evaluate_batches(three_in_turn, 300, _i ? NEXT : NEXT "directed=true");
+    ck_assert_double_eq(figure(report, REPORT_MEAN, "recency", "mrr"), 100);
     dynemb_report_free(report);
 }
 END_TEST
@@ -98,6 +110,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, recency_is_always_third_in_a_rotation_that_the_model_learns, 0, 2);
+    tcase_add_loop_test(tests, targets_of_one_time_are_no_rivals, 0, 2);
     tcase_add_test(tests, random_targets_cannot_be_forecast);
     tcase_add_test(tests, popularity_finds_a_hub);
     tcase_add_test(tests, a_directed_backtest_tells_sending_from_receiving);

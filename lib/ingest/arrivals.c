@@ -3,9 +3,6 @@
 #include "base/integers.h"
 #include "ingest/gaps.h"
 
-/* So low that the sum of a snapshot's weights is finite, which is only taken later. */
-static const double MAX_WEIGHT = 1e290;
-
 /* A row with no nodes yet. */
 static edge_row timed_row(const timeline *line, const given_events *given, int64_t i) {
     const dynemb_edges *edges = given->edges;
@@ -31,7 +28,7 @@ static dynemb_status check_row(const timeline *line, edge_row row) {
         return fail(DYNEMB_BAD_DATA, "the fit's rows had %s, so a time must be a snapshot's number",
                     row_clock_name(line->clock));
     }
-    if (!(row.weight >= 0 && row.weight <= MAX_WEIGHT)) {
+    if (!(row.weight >= 0 && row.weight <= MAX_WAITING_WEIGHT)) {
         return fail(DYNEMB_BAD_DATA, "a weight must be from 0 to 1e290");
     }
     return DYNEMB_OK;

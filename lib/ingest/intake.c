@@ -106,8 +106,10 @@ static dynemb_status conclude(intake *job) {
     const timeline *before = &job->past->time;
     timeline *after = &job->time;
     row_list list = intake_rows(job);
+    bool may_overflow = false;
     for (int64_t i = 0; i < list.count; i++) {
         timeline_include(after, list.rows[i].time);
+        may_overflow |= list.rows[i].weight > MAX_WAITING_WEIGHT;
     }
     if (!batch_is_empty(&job->batch) && job->batch.newest > after->newest) {
         timeline_include(after, job->batch.newest); /* an empty file */
@@ -119,7 +121,8 @@ static dynemb_status conclude(intake *job) {
     job->takes_batch = list.count > 0 || after->periods > before->periods;
     job->changes = job->takes_batch || has_features || job->newcomer_count > 0 ||
                    after->elapsed != before->elapsed || after->now != before->now;
-    job->needs_build = has_features || (list.count > 0 && job->past->totals.in_use) ||
+    job->needs_build = has_features || may_overflow ||
+                       (list.count > 0 && job->past->totals.in_use) ||
                        rows_before(list, after, timeline_closed(before)) > 0 ||
                        timeline_closed(after) > job->past->first + closed_snapshots(job->past);
     return status;

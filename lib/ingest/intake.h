@@ -14,6 +14,9 @@
 
 enum { UNNUMBERED = -1 };
 
+/* Weights are added up only when their snapshot is built. Up to this, no sum can overflow then. */
+#define MAX_WAITING_WEIGHT 1e290
+
 typedef struct {
     const dynemb_sequence *past;
     const dynemb_options *options;
@@ -31,7 +34,7 @@ typedef struct {
     bool is_retry;    /* the rows were taken before, and none counts */
     bool takes_batch; /* it has rows that count, or is a new snapshot */
     bool changes;     /* anything does, if only that time has passed */
-    bool needs_build; /* a snapshot closes or takes late rows, or the features change */
+    bool needs_build; /* a snapshot closes, features change, or some rows cannot wait */
     memory_pool pool;
 } intake;
 

@@ -105,6 +105,11 @@ START_TEST(a_refused_update_changes_nothing) {
     assert_fails(try_update(model, stream_rows(40, 50), "memory_limit=1 until=50").status,
                  DYNEMB_OVER_LIMIT, "memory_limit");
     assert_fails(try_update(model, stream_rows(40000, 40001), "").status, DYNEMB_BAD_DATA, "jumps");
+    /* Were these left to wait, their period could never close. */
+    dynemb_edges *heavy = stream_rows(40, 41);
+    assert_ok(dynemb_edges_add_ids(heavy, 2, (int64_t[]){1, 1}, (int64_t[]){2, 2},
+                                   (double[]){41, 42}, NULL, (double[]){1e308, 1e308}));
+    assert_fails(try_update(model, heavy, "").status, DYNEMB_BAD_DATA, "scale them down");
     ck_assert(are_same(model, before));
     dynemb_model_free(model);
     dynemb_model_free(before);

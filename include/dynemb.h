@@ -93,7 +93,8 @@ const char *dynemb_option_describe(int32_t index, const char *field);
 /* ---- Nodes ----------------------------------------------------------------------------------- */
 
 /* The names of a handle's nodes, each with a row number from 0. Borrowed from that handle, and
- * valid until it is changed or freed. An integer id is the same node as its decimal text. */
+ * valid until it is freed or a call starts to change it, even one that then fails. So copy a name
+ * to pass it to such a call. An integer id is the same node as its decimal text. */
 typedef struct dynemb_nodes dynemb_nodes;
 
 /* A bipartite network keeps the names of its two sides apart. Any other has every node on side 0,

@@ -13,7 +13,7 @@ static int64_t job_digest(const dynemb_trainer *trainer, dynemb_status *status) 
     }
     for (const archive_tensor *tensor = job.tensors; tensor < job.tensors + job.tensor_count;
          tensor++) {
-        size_t size = (size_t)(tensor->rows * tensor->width) * tensor_type_size(tensor->type);
+        size_t size = (size_t)tensor_bytes(tensor);
         digest = size > 0 ? crc32_z(digest, tensor->data, size) : digest;
     }
     *status = job.status;

@@ -6,8 +6,17 @@
 
 #include <stdlib.h>
 
-/* Each unknown name gets a negative row of its own, so that a list can be told which one it was. */
-static int32_t unknown_row(const dynemb_nodes *nodes, int64_t position, int32_t side) {
+/* Each unknown name gets a negative row of its own, so that a list can be told which one it was.
+ * `refused` counts those that are errors, and the first leaves its message. */
+static int32_t find_row(const dynemb_nodes *nodes, const dynemb_options *options, int32_t side,
+                        node_name name, int64_t position, int64_t *refused) {
+    int32_t row = nodes_find(nodes, side, name);
+    if (row >= 0) {
+        return row;
+    }
+    if (refuses_unknown_nodes(options) && (*refused)++ == 0) {
+        (void)refuse_unknown_node(nodes, side, name);
+    }
     return (int32_t)(-1 - 2 * min64(position, INT32_MAX / 2) -
                      (nodes_are_bipartite(nodes) ? side : 0));
 }
@@ -19,14 +28,7 @@ static dynemb_status find_names(const dynemb_nodes *nodes, const dynemb_options 
     int64_t refused = 0;
     for (int64_t i = 0; i < count; i++) {
         node_name name = name_list_get(list, i, digits);
-        int32_t its_side = lookup_side(&lookup, side, name);
-        rows[i] = nodes_find(nodes, its_side, name);
-        if (rows[i] < 0) {
-            rows[i] = unknown_row(nodes, i, its_side);
-            if (refuses_unknown_nodes(options) && refused++ == 0) {
-                (void)refuse_unknown_node(nodes, its_side, name);
-            }
-        }
+        rows[i] = find_row(nodes, options, lookup_side(&lookup, side, name), name, i, &refused);
     }
     return refused > 0 ? refuse_unknown_nodes(options, refused) : DYNEMB_OK;
 }
@@ -56,13 +58,7 @@ static dynemb_status match_nodes(const dynemb_nodes *nodes, const dynemb_options
     for (int32_t node = 0, count = dynemb_nodes_count(asked); node < count; node++) {
         int32_t side = nodes_sides(asked)[node];
         node_name name = nodes_sized_name(asked, node);
-        rows[node] = nodes_find(nodes, side, name);
-        if (rows[node] < 0) {
-            rows[node] = unknown_row(nodes, node, side);
-            if (refuses_unknown_nodes(options) && refused++ == 0) {
-                (void)refuse_unknown_node(nodes, side, name);
-            }
-        }
+        rows[node] = find_row(nodes, options, side, name, node, &refused);
     }
     return refused > 0 ? refuse_unknown_nodes(options, refused) : DYNEMB_OK;
 }
@@ -121,15 +117,6 @@ dynemb_status dynemb_edges_times(const dynemb_edges *edges, double *times, int64
     return status;
 }
 
-/* A key that falls as the score rises. A double's bits rise with it if it is positive, and else
- * fall. */
-static uint64_t falling_key(double score) {
-    uint64_t bits = 0;
-    score += 0.0; /* -0 ties with 0 */
-    memcpy(&bits, &score, sizeof bits);
-    return bits >> 63 ? bits : bits ^ (UINT64_MAX >> 1);
-}
-
 dynemb_status dynemb_rank(int32_t count, const double *scores, int32_t *order) {
     if (count > 0 && (scores == NULL || order == NULL)) {
         return fail_null("scores and order");
@@ -142,7 +129,7 @@ dynemb_status dynemb_rank(int32_t count, const double *scores, int32_t *order) {
         return DYNEMB_NO_MEMORY;
     }
     for (int32_t i = 0; i < count; i++) {
-        items[i] = (keyed_item){falling_key(scores[i]), .index = i};
+        items[i] = (keyed_item){~number_key(scores[i]), .index = i};
     }
     sort_by_key(items, items + count, count);
     for (int32_t i = 0; i < count; i++) {

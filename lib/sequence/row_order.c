@@ -23,14 +23,6 @@ int row_compare(const void *left, const void *right) {
     return compare(left, right);
 }
 
-/* Keys that are in the order of the numbers. */
-static uint64_t number_key(double number) {
-    uint64_t bits = 0;
-    number += 0.0; /* turns -0 into 0 */
-    memcpy(&bits, &number, sizeof bits);
-    return number < 0 ? ~bits : bits | (uint64_t)1 << 63;
-}
-
 typedef enum { BY_TIME, BY_ENDS, BY_WEIGHT } row_key;
 
 static uint64_t key_of(const edge_row *row, row_key key) {

@@ -142,16 +142,6 @@ matrix archive_borrow_matrix(archive *store, const char *name, int64_t rows, int
     return archive_require(store, matrix_is_finite(found), name) ? found : (matrix){0};
 }
 
-matrix archive_get_matrix(archive *store, const char *name, memory_pool *pool, int64_t rows,
-                          int32_t width) {
-    matrix found = archive_borrow_matrix(store, name, rows, width);
-    if (store->status == DYNEMB_OK) {
-        found.data = pool_copy(pool, found.data, matrix_size(found), sizeof(real));
-        proceed(store, pool_status(pool));
-    }
-    return found;
-}
-
 void archive_read_matrix(archive *store, const char *name, matrix into) {
     matrix found = archive_borrow_matrix(store, name, into.rows, into.width);
     if (store->status == DYNEMB_OK) {

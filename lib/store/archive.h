@@ -38,6 +38,10 @@ typedef struct {
 
 size_t tensor_type_size(tensor_type type);
 
+static inline int64_t tensor_bytes(const archive_tensor *tensor) {
+    return tensor->rows * tensor->width * (int64_t)tensor_type_size(tensor->type);
+}
+
 void archive_release(archive *store);
 
 /* Names and texts are copied. A tensor's data is borrowed, and must outlive the archive. */
@@ -69,9 +73,7 @@ growing_array archive_get_growing(archive *store, const char *name, tensor_type 
                                   int64_t width);
 matrix archive_borrow_matrix(archive *store, const char *name, int64_t rows, int32_t width);
 
-/* A copy of a matrix of this shape, whose entries must be finite: in `pool`, or `into` one. */
-matrix archive_get_matrix(archive *store, const char *name, memory_pool *pool, int64_t rows,
-                          int32_t width);
+/* Copies a matrix of the shape of `into`, whose entries must be finite. */
 void archive_read_matrix(archive *store, const char *name, matrix into);
 
 /* Records DYNEMB_BAD_MODEL about `name` unless `holds`. True while the archive has not failed. */

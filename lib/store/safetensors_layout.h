@@ -33,10 +33,6 @@ static const char *const type_names[] = {[TENSOR_U8] = "U8",
                                          [TENSOR_F32] = "F32",
                                          [TENSOR_F64] = "F64"};
 
-static inline int64_t tensor_bytes(const archive_tensor *tensor) {
-    return tensor->rows * tensor->width * (int64_t)tensor_type_size(tensor->type);
-}
-
 /* A byte_sink whose context is a running CRC-32, as a uint32_t. */
 dynemb_status add_to_checksum(void *context, const void *bytes, int64_t size);
 void format_checksum(char text[CHECKSUM_SIZE + 1], uint32_t checksum);

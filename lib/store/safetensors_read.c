@@ -37,7 +37,7 @@ static dynemb_status check_start(const uint8_t *bytes, int64_t size) {
     return DYNEMB_OK;
 }
 
-/* The header is read here, in just the form that is written above, because Jansson's parser ignores
+/* The header is read here, in just the form that we write, because Jansson's parser ignores
  * a failure to grow its buffer (lex_save in load.c), and then drops a character or aborts. */
 typedef struct {
     char *next; /* in a terminated copy */

@@ -20,8 +20,8 @@ START_TEST(what_is_put_comes_back) {
     int64_t rows = ANY_ROWS;
     ck_assert_ptr_eq(archive_get(&store, "numbers", TENSOR_REAL, &rows, 3), numbers);
     ck_assert_int_eq(rows, 2);
-    matrix copy = archive_get_matrix(&store, "numbers", &pool, 2, 3);
-    ck_assert_ptr_ne(copy.data, numbers);
+    matrix copy = matrix_take(&pool, 2, 3);
+    archive_read_matrix(&store, "numbers", copy);
     ck_assert_mem_eq(copy.data, numbers, sizeof numbers);
     ck_assert_int_eq(archive_get_integer(&store, "count", -7, 0), -7);
     ck_assert_double_eq(archive_get_double(&store, "third"), 1.0 / 3);
@@ -44,7 +44,7 @@ static const char *ask_wrongly(archive *store, int32_t which) {
         ck_assert_ptr_null(archive_get(store, "numbers", TENSOR_REAL, &(int64_t){ANY_ROWS}, 2));
         return "numbers";
     case 3:
-        ck_assert_ptr_null(archive_get_matrix(store, "unsound", &store->pool, 1, 2).data);
+        ck_assert_ptr_null(archive_borrow_matrix(store, "unsound", 1, 2).data);
         return "unsound";
     case 4:
         ck_assert_int_eq(archive_get_integer(store, "count", 1, 9), 1);

@@ -4,6 +4,8 @@
 static const double PRESENCE_PRIOR = 0.6, PAIR_SUM_PRIOR = 0.3;
 static const double TWO_STEP_PRIOR = 0.5, THREE_STEP_PRIOR = 0.3;
 static const double ACTIVITY_PRIOR = 0.06, NOVELTY_PRIOR = 0.5, CIRCLE_PRIOR = 0.3;
+static const double COSINE_PRIOR =
+    0.25; /* so that vectors count before any period has tested them */
 static const double NEW_PENALTY = 5, OWN_PENALTY = 1.5, OLD_PENALTY = 4, ACTIVITY_PENALTY = 4;
 static const double SLOPE_PENALTY = 50, HIDDEN_PENALTY = 10, VECTOR_PENALTY = 1;
 static const double TAIL_START = -4,
@@ -13,7 +15,7 @@ static const double INTERCEPT_PENALTY = 0.02; /* so that a sample with no link l
 static const double BLEND_INTERCEPT_PENALTY = 3;
 static const double TYPICAL_LOG_ODDS[PAIR_KINDS] = {-6, -2};
 static const perceptron_shape HIDDEN_SHAPE = {HISTORY_COLUMNS, 32, 32};
-enum { HIDDEN_BATCH = 128 };
+enum { HIDDEN_BATCH = 128, HIDDEN_ROWS_PER_LINK = 8 /* in a pass, at most */ };
 
 static const double STEEPEST = 20, FARTHEST = 1e4; /* log odds */
 
@@ -82,6 +84,7 @@ static void set_priors(period_odds *odds) {
                                                                  : VECTOR_PENALTY;
         }
     }
+    odds->blend[NEW_PAIR].priors[BLEND_VECTORS + COLUMN_COSINE - HISTORY_COLUMNS] = COSINE_PRIOR;
     for (int32_t k = 0; k < SOURCE_INPUTS; k++) {
         odds->activity.priors[k] = k < SOURCE_SENT + RATES ? ACTIVITY_PRIOR : 0;
         odds->activity.penalties[k] = ACTIVITY_PENALTY;
@@ -207,7 +210,7 @@ VECTORISED static real level_of_sample(const real *logits, int64_t count, real p
         for (int64_t i = 0; i < count; i++) {
             expected += real_sigmoid(logits[i] + shift);
         }
-        shift += (expected + shift < positives ? 4 : -4) / (real)(1 << halving);
+        shift += (real)(expected + shift < positives ? 4 : -4) / (real)(1 << halving);
     }
     return shift;
 }
@@ -227,7 +230,7 @@ static void learn_activity(regression *activity, period_learner *learner, period
             source_inputs(matrix_row(sample.rows, i), inputs);
             learner->logits[examples->count] = (real)bounded(regression_log_odds(activity, inputs));
             regression_add(activity, examples, inputs, 0, sample.pairs[i].is_source_active);
-            active += sample.pairs[i].is_source_active;
+            active += (real)sample.pairs[i].is_source_active;
         }
     }
     real shift = activity->usual_positives > 0
@@ -258,7 +261,7 @@ VECTORISED static void absorb_level(period_odds *odds, period_sample sample, rea
     real links = 0;
     for (int64_t i = 0; i < sample.rows.rows; i++) {
         logits[i] = (real)linear_odds(odds, matrix_row(sample.rows, i)) + sample.pairs[i].offset;
-        links += sample.pairs[i].linked;
+        links += (real)sample.pairs[i].linked;
     }
     real shift = level_of_sample(logits, sample.rows.rows, links);
     double lasting = lasting_part(shift, links,
@@ -333,7 +336,12 @@ void period_odds_learn(period_odds *odds, period_learner *learner, period_sample
                                     .rate = HIDDEN_RATE,
                                     .decay = HIDDEN_DECAY,
                                     .direct_decay = HIDDEN_DECAY};
-    schedule.steps = divide_up((int64_t)HIDDEN_PASSES * sample.rows.rows, schedule.batch);
+    int64_t links = 0;
+    for (int64_t i = 0; i < sample.rows.rows; i++) {
+        links += sample.pairs[i].linked;
+    }
+    int64_t pass = min64(sample.rows.rows, HIDDEN_ROWS_PER_LINK * links);
+    schedule.steps = divide_up((int64_t)HIDDEN_PASSES * pass, schedule.batch);
     (void)perceptron_train(&odds->hidden, &learner->trainer, &samples, schedule, random, team,
                            (progress_sink){0});
 }

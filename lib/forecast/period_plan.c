@@ -221,7 +221,8 @@ void period_visit(period_plan *plan, matrix vectors) {
 VECTORISED static double find_shift(const period_plan *plan, int64_t count, double links,
                                     double error) {
     double shift = 0;
-    for (double step = 8; step > 1e-3; step /= 2) {
+    for (int32_t halving = 0; halving < 13; halving++) {
+        double step = ldexp(8, -halving);
         double expected = 1e-30;
         double slope = 0;
 #pragma omp simd reduction(+ : expected, slope)

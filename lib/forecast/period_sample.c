@@ -307,6 +307,10 @@ static period_sample describe_requests(drawing *draw, thread_team *team) {
     sort_by_key(memory->requests, memory->scratch, draw->request_count);
     for (int64_t i = 0; i < draw->request_count; i++) {
         int32_t places = memory->requests[i].index == NEW_MISSES ? draw->tries : 1;
+        if (memory->first_places[i] + places > memory->capacity) {
+            draw->request_count = i; /* only a forged history has more pairs than its nodes allow */
+            break;
+        }
         memory->first_places[i + 1] = memory->first_places[i] + places;
     }
     for (int32_t worker = 0; worker < team->size; worker++) {

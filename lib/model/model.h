@@ -50,8 +50,10 @@ static inline forecast_context model_context(const dynemb_model *model) {
 row_list model_events(row_list rows, memory_pool *pool);
 
 /* For a model whose sources and targets may be two kinds of thing: refuses rows that give a known
- * node the other role, unless they were read with the option `bipartite`. `edges` may be NULL. */
-dynemb_status model_check_sides(const dynemb_model *model, const dynemb_edges *edges);
+ * node the other role, unless they were read with the option `bipartite`. For a bipartite one:
+ * refuses rows whose ends are plainly swapped, unless `options` pick them. Both may be NULL. */
+dynemb_status model_check_sides(const dynemb_model *model, const dynemb_edges *edges,
+                                const dynemb_options *options);
 
 /* That of a call's `options`, which may be NULL, or else the model's own. */
 const char *model_max_gap(const dynemb_model *model, const dynemb_options *options);

@@ -15,7 +15,7 @@ static void spread_over_rows(double *surprises, int64_t events, row_list rows) {
 static dynemb_status observe(dynemb_model *model, const dynemb_options *options, given_events given,
                              double *surprises) {
     arrivals coming;
-    dynemb_status status = model_check_sides(model, given.edges);
+    dynemb_status status = model_check_sides(model, given.edges, options);
     if (status == DYNEMB_OK) {
         status = arrivals_prepare(&coming, model->sequence, given, model_max_gap(model, options));
     }

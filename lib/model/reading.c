@@ -1,4 +1,5 @@
 /* Edges that are read as a model's fit was. */
+#include "graph/node_lookup.h"
 #include "model/model.h"
 
 dynemb_status dynemb_edges_create_for(const dynemb_model *model, const dynemb_options *options,
@@ -41,8 +42,47 @@ static bool has_other_role(const history *past, int32_t node, node_role role) {
     return pair >= 0 && history_pair(past, pair)->ends[other] == node;
 }
 
-dynemb_status model_check_sides(const dynemb_model *model, const dynemb_edges *edges) {
+/* Headings cannot show this if they are the usual ones, or if the model's file kept none. Names
+ * can, where the sides share none: no row has an end on its own side, and one has both across. */
+static dynemb_status check_not_swapped(const dynemb_nodes *known, const dynemb_edges *edges) {
+    int64_t crossed = -1;
+    for (int64_t i = 0; i < edges->count; i++) {
+        node_name source = nodes_sized_name(edges->nodes, edges->rows[i].source);
+        node_name target = nodes_sized_name(edges->nodes, edges->rows[i].target);
+        if (nodes_find(known, DYNEMB_SOURCE_SIDE, source) >= 0 ||
+            nodes_find(known, DYNEMB_TARGET_SIDE, target) >= 0) {
+            return DYNEMB_OK;
+        }
+        if (crossed < 0 && nodes_find(known, DYNEMB_TARGET_SIDE, source) >= 0 &&
+            nodes_find(known, DYNEMB_SOURCE_SIDE, target) >= 0) {
+            crossed = i;
+        }
+    }
+    if (crossed < 0) {
+        return DYNEMB_OK;
+    }
+    edge_row row = edges->rows[crossed];
+    node_name source = nodes_sized_name(edges->nodes, row.source);
+    if (lookup_side(&(node_lookup){.nodes = known}, DYNEMB_EITHER_SIDE, source) ==
+        DYNEMB_SOURCE_SIDE) {
+        return DYNEMB_OK;
+    }
+    return fail(DYNEMB_BAD_DATA,
+                "the columns seem swapped, as the source '%.80s' is one of the model's targets and "
+                "the target '%.80s' one of its sources; say which column is which, with `source` "
+                "and `target` or with `columns`",
+                source.bytes, nodes_name(edges->nodes, row.target));
+}
+
+dynemb_status model_check_sides(const dynemb_model *model, const dynemb_edges *edges,
+                                const dynemb_options *options) {
     const input_form *fitted = &model->sequence->form;
+    if (edges != NULL && nodes_are_bipartite(model->sequence->nodes)) {
+        bool are_ends_picked =
+            options != NULL && (options->source[0] != '\0' || options->target[0] != '\0' ||
+                                options->columns[0] != '\0');
+        return are_ends_picked ? DYNEMB_OK : check_not_swapped(model->sequence->nodes, edges);
+    }
     if (edges == NULL || !fitted->are_sides_in_doubt || edges->form.are_sides_settled) {
         return DYNEMB_OK;
     }

@@ -119,7 +119,7 @@ dynemb_status dynemb_model_update(dynemb_model *model, const dynemb_edges *edges
     dynemb_options resolved;
     options_resolve(&resolved, options);
     dynemb_status status = check_kept_options(&model->options, &resolved);
-    status = status == DYNEMB_OK ? model_check_sides(model, edges) : status;
+    status = status == DYNEMB_OK ? model_check_sides(model, edges, options) : status;
     if (status != DYNEMB_OK) {
         return status;
     }

@@ -62,6 +62,17 @@ same "$(dynemb score shop best.tsv --unknown new | rounded)" "$(rounded <best.ts
 dynemb predict shop --node 1 --side target --next -o best.tsv
 same "$(dynemb score shop best.tsv --next | rounded)" "$(rounded <best.tsv)"
 same "$(dynemb score shop best.tsv --next | cells 1,2,4)" "$(cells 1,2,4 <best.tsv)"
+echo 1,2.0 >floats
+bad_data "--ids integers" dynemb score shop floats --unknown new
+
+# Under the usual headings, only the names show that the sides are swapped.
+printf 'source,target\nann,tea\nbo,jam\n' >bought.csv
+printf 'source,target\ntea,cy\njam,ann\n' >swapped.csv
+dynemb fit bought.csv --bipartite --model none -o grocer
+bad_data "seem swapped" dynemb update grocer swapped.csv
+bad_data "seem swapped" dynemb observe grocer swapped.csv
+dynemb update grocer swapped.csv --source target --target source
+same "$(property nodes grocer)" 5
 
 seq 1704880000 60 1704900000 | sed 's/^/n0 n7 /' | "$(dirname "$(command -v dynemb)")/examples/service" model >served
 grep -q "^334 events observed" served && grep -q "goes to n7 " served || fail "$(cat served)"

@@ -244,6 +244,11 @@ dynemb_status edge_feed_finish(edge_feed *feed, dynemb_status status, row_clock 
     if (status == DYNEMB_OK && feed->kind == FEED_EDGES) {
         status = check_table(feed, clock);
     }
+    /* Or 29.0 would be scored as a stranger. */
+    bool is_for_scores = feed->kind == FEED_PAIRS && feed->edges->follows_model;
+    for (int32_t side = 0; status == DYNEMB_OK && is_for_scores && side < 2; side++) {
+        status = check_floats(feed, side);
+    }
     if (status == DYNEMB_OK) {
         status = name_file(feed, edges_commit(feed->edges, feed->mark, clock));
     }

@@ -55,6 +55,11 @@ row_list model_events(row_list rows, memory_pool *pool);
 dynemb_status model_check_sides(const dynemb_model *model, const dynemb_edges *edges,
                                 const dynemb_options *options);
 
+/* Events in arrays pass no reader, so this refuses what one would: a new name such as 29.0 or NULL
+ * among integer ids, and a known node in the other role. Nodes from `nodes_before` on are new. */
+dynemb_status model_check_arrays(const dynemb_model *model, row_list rows, int32_t nodes_before,
+                                 const dynemb_options *options);
+
 /* That of a call's `options`, which may be NULL, or else the model's own. */
 const char *model_max_gap(const dynemb_model *model, const dynemb_options *options);
 

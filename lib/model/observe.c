@@ -26,6 +26,9 @@ static dynemb_status observe(dynemb_model *model, const dynemb_options *options,
     row_list events = model_events(coming.rows, &pool);
     forecast_context context = model_context_at(model, &coming.time);
     status = pool_status(&pool);
+    if (status == DYNEMB_OK && given.edges == NULL) {
+        status = model_check_arrays(model, coming.rows, coming.nodes_before, options);
+    }
     if (status == DYNEMB_OK && model->embedding != NULL) {
         status = embedding_reserve_newcomers(model->embedding, model_node_count(model));
     }

@@ -1,6 +1,7 @@
 /* Edges that are read as a model's fit was. */
 #include "graph/node_lookup.h"
 #include "model/model.h"
+#include "text/name_kinds.h"
 
 dynemb_status dynemb_edges_create_for(const dynemb_model *model, const dynemb_options *options,
                                       dynemb_edges **edges) {
@@ -36,10 +37,18 @@ dynemb_status dynemb_edges_create_for(const dynemb_model *model, const dynemb_op
 }
 
 /* While the sides are in doubt each node has one role, so any of its pairs shows which. */
-static bool has_other_role(const history *past, int32_t node, node_role role) {
+static dynemb_status check_role(const dynemb_model *model, int32_t node, node_role role) {
+    const history *past = forecaster_history(model->forecasts);
     node_role other = role == SENDER ? RECEIVER : SENDER;
     int32_t pair = history_role(past, node, other)->newest_pair;
-    return pair >= 0 && history_pair(past, pair)->ends[other] == node;
+    if (pair < 0 || history_pair(past, pair)->ends[other] != node) {
+        return DYNEMB_OK;
+    }
+    return fail(DYNEMB_BAD_DATA,
+                "the fit's headings seem to name two kinds of thing, and '%.80s' has now been both "
+                "a source and a target; fit again with `bipartite=true` if those are two nodes, or "
+                "give `bipartite=false` if they are one",
+                nodes_name(model->sequence->nodes, node));
 }
 
 /* Headings cannot show this if they are the usual ones, or if the model's file kept none. Names
@@ -92,14 +101,45 @@ dynemb_status model_check_sides(const dynemb_model *model, const dynemb_edges *e
         for (node_role role = SENDER; role <= RECEIVER; role++) {
             node_name name = nodes_sized_name(edges->nodes, ends[role]);
             int32_t node = nodes_find(model->sequence->nodes, 0, name);
-            if (has_other_role(forecaster_history(model->forecasts), node, role)) {
-                return fail(DYNEMB_BAD_DATA,
-                            "the fit's headings seem to name two kinds of thing, and '%.80s' has "
-                            "now been both a source and a target; fit again with `bipartite=true` "
-                            "if those are two nodes, or give `bipartite=false` if they are one",
-                            name.bytes);
+            if (check_role(model, node, role) != DYNEMB_OK) {
+                return DYNEMB_BAD_DATA;
             }
         }
     }
     return DYNEMB_OK;
+}
+
+static dynemb_status check_newcomer(const dynemb_sequence *sequence, int32_t node) {
+    node_name name = nodes_sized_name(sequence->nodes, node);
+    int64_t number = 0;
+    if (sequence->form.name_kinds[nodes_sides(sequence->nodes)[node]] != NAME_INTEGER ||
+        (name_kind(name.bytes, name.length, &number) & (NAME_FLOAT | NAME_PLACEHOLDER)) == 0) {
+        return DYNEMB_OK;
+    }
+    return fail(DYNEMB_BAD_DATA,
+                "the name '%.80s' stands among integer ids; write it as one or leave the event "
+                "out, or give `ids=text` if it is a node of its own",
+                name.bytes);
+}
+
+dynemb_status model_check_arrays(const dynemb_model *model, row_list rows, int32_t nodes_before,
+                                 const dynemb_options *options) {
+    const input_form *fitted = &model->sequence->form;
+    bool are_ids_text = fitted->ids == IDS_TEXT || (options != NULL && options->ids == IDS_TEXT);
+    dynemb_status status = DYNEMB_OK;
+    for (int32_t node = nodes_before;
+         status == DYNEMB_OK && !are_ids_text && node < model_node_count(model); node++) {
+        status = check_newcomer(model->sequence, node);
+    }
+    if (!fitted->are_sides_in_doubt || (options != NULL && options_given(options, "bipartite"))) {
+        return status;
+    }
+    for (int64_t i = 0; status == DYNEMB_OK && i < rows.count; i++) {
+        edge_row row = rows.rows[i];
+        status = row.source < nodes_before ? check_role(model, row.source, SENDER) : DYNEMB_OK;
+        if (status == DYNEMB_OK && row.target < nodes_before) {
+            status = check_role(model, row.target, RECEIVER);
+        }
+    }
+    return status;
 }

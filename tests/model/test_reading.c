@@ -270,11 +270,34 @@ START_TEST(updates_follow_the_clock_through_a_year) {
 }
 END_TEST
 
+static dynemb_status observe_pair(dynemb_model *model, const char *source, const char *target,
+                                  const char *settings) {
+    dynemb_options *options = options_from(settings);
+    dynemb_status status =
+        dynemb_model_observe_names(model, options, 1, &source, &target, NULL, NULL);
+    dynemb_options_free(options);
+    return status;
+}
+
+START_TEST(events_in_arrays_meet_the_same_doubts) {
+    dynemb_model *model = fit_table("user,item\n1,7\n2,8\n", "", NULL);
+    assert_fails(observe_pair(model, "1.0", "7", ""), DYNEMB_BAD_DATA, "'1.0' stands among");
+    assert_fails(observe_pair(model, "3", "NULL", ""), DYNEMB_BAD_DATA, "'NULL' stands among");
+    assert_fails(observe_pair(model, "7", "9", ""), DYNEMB_BAD_DATA, "'7' has now been both");
+    ck_assert_int_eq(model_node_count(model), 4);
+    assert_ok(observe_pair(model, "3", "NULL", "ids=text"));
+    assert_ok(observe_pair(model, "7", "9", "bipartite=false"));
+    ck_assert_int_eq(model_node_count(model), 7);
+    dynemb_model_free(model);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     use_scratch_folder(tests);
     tcase_add_loop_test(tests, later_tables_are_read_as_the_first_was, 0, COUNT_OF(tables));
     tcase_add_test(tests, pairs_keep_the_fits_headings_and_little_else);
     tcase_add_test(tests, rows_that_ignored_the_model_are_refused_if_it_shows);
+    tcase_add_test(tests, events_in_arrays_meet_the_same_doubts);
     tcase_add_test(tests, features_are_matched_by_name);
     tcase_add_loop_test(tests, each_side_may_have_features_of_its_own, 0, COUNT_OF(sided_features));
     tcase_add_test(tests, a_matrix_has_all_its_nodes_and_both_directions);

@@ -49,7 +49,9 @@ static dynemb_status add_rows(job *work) {
     }
     int64_t count = dynemb_edges_count(work->edges);
     if (status == DYNEMB_OK && repeated) {
-        remark(work, "this batch was already applied, so its rows change nothing");
+        remark(work, "this batch was already applied, so its rows change nothing%s",
+               has_option(work, "batch", "") ? "; if they are new, give it an id with --batch"
+                                             : "");
     } else if (status == DYNEMB_OK && taken < count) {
         remark(work, "took %" PRId64 " of %" PRId64 " rows; the rest are late or out of bounds",
                taken, count);

@@ -35,6 +35,16 @@ _FEW_NODES = 16  # their lists take too little time to need a thread that Ctrl-C
 _LARGEST_INT64 = 2**63 - 1
 
 
+def _refuse_times(options: dict[str, Any]) -> None:
+    """A forecast of the next snapshot would ignore these."""
+    for name in options.keys() & {"at", "until"}:
+        if options[name] is not None:
+            raise OptionError(
+                f"{name}= does not apply to score and predict; move time on with update(until=), "
+                "or give at= to score_next or predict_next"
+            )
+
+
 def _limited_top(model: Handle, top: int, for_network: bool = False, among: int = 0) -> int:
     if operator.index(top) < 1:
         raise OptionError(f"top must be at least 1, not {top}")
@@ -134,6 +144,7 @@ class Queries(Estimator):
         Give a table or a file of pairs, or sources and targets, of which one may be a single node.
         An unknown name scores NaN with unknown="nan", or as a newcomer would with unknown="new".
         """
+        _refuse_times(options)
         return self._scores(c.dynemb_model_score, pairs, targets, options)
 
     def score_next(
@@ -207,6 +218,7 @@ class Queries(Estimator):
         why=True adds the evidence for each: the pair's `events` and `reverse_events`, their
         `last_time`, the `target_popularity`, and the partners `via` which paths of `steps` lead.
         """
+        _refuse_times(options)
         return self._best_links(c.dynemb_model_predict, nodes, top, among, side, why, options)
 
     def predict_next(

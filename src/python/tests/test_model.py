@@ -159,6 +159,13 @@ def test_observing_refuses_what_only_an_update_can_do(shop: dynemb.Model) -> Non
         shop.surprise([(1, 2, 3)], until=3)
 
 
+def test_a_time_is_for_the_next_event_alone(shop: dynemb.Model) -> None:
+    with pytest.raises(dynemb.OptionError, match="at="):
+        shop.score(1, 2, at=9)
+    with pytest.raises(dynemb.OptionError, match="until="):
+        shop.predict(1, until=9)
+
+
 def test_nodes_may_say_their_own_sides(shop: dynemb.Model) -> None:
     users, items = shop.predict(range(6), top=1), shop.predict(range(4), top=1, side="target")
     expected = sorted([*users["score"], *items["score"]])

@@ -59,8 +59,7 @@ int32_t embedding_width(const embedding *state);
 
 /* Writes count x embedding_width: the vectors of `nodes` or, if that is NULL, of the first `count`
  * nodes. A node with no vector gets zeros. */
-dynemb_status embedding_write(const embedding *state, int64_t count, const int32_t *nodes,
-                              float *vectors);
+void embedding_write(const embedding *state, int64_t count, const int32_t *nodes, float *vectors);
 
 /* Writes every node of the sequence, at each snapshot of the window in turn. */
 dynemb_status embedding_hindsight(const embedding *state, thread_team *team, float *vectors);

@@ -36,14 +36,12 @@ void vector_write(float *vector, const embedding *state, const real *row, int32_
     }
 }
 
-dynemb_status embedding_write(const embedding *state, int64_t count, const int32_t *nodes,
-                              float *vectors) {
+void embedding_write(const embedding *state, int64_t count, const int32_t *nodes, float *vectors) {
     for (int64_t i = 0; i < count; i++) {
         int32_t node = nodes != NULL ? nodes[i] : (int32_t)i;
         vector_write(vectors + i * embedding_width(state), state, vector_of(state, node),
                      state->snapshots, node);
     }
-    return DYNEMB_OK;
 }
 
 /* Queries may come from many threads at once. Each that finds no index builds one, and the first to

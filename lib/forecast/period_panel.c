@@ -66,11 +66,8 @@ void period_panel_add(period_panel *panel, const history *past, period_sampler *
 
 /* Whether a trace that had `count` events when the panel was drawn has one in its period. */
 static bool has_grown(const period_panel *panel, const trace *events, uint32_t count) {
-    double later = floor(events->last) - (double)panel->period;
-    if (later <= 0) {
-        return events->count > count;
-    }
-    return later < 32 && (events->periods >> (31 - (int32_t)later) & 1U) != 0;
+    double period = (double)panel->period;
+    return floor(events->last) > period ? trace_marks(events, period) : events->count > count;
 }
 
 period_sample period_panel_reap(period_panel *panel, const history *past, period_sampler *sampler) {

@@ -1,6 +1,6 @@
 #include "forecast/period_sample.h"
 
-#include "forecast/search_beyond.h"
+#include "forecast/reach_beyond.h"
 
 /* A source that is drawn for new pairs gets this many tries at a target, as many in its reach as
  * one step beyond it, and the rest anywhere. */

@@ -163,10 +163,9 @@ INLINED bool absorb(history *past, int32_t source, int32_t target, const trace *
                 add_novelty(past, roles[end], first_time(own), -1);
             }
         }
-        double periods_ago = floor(own->last) - floor(events->last);
+        double period = floor(events->last);
         is_first_in_period =
-            periods_ago < 0 ||
-            (periods_ago < 32 && (own->periods >> (31 - (int32_t)periods_ago) & 1) == 0);
+            floor(own->last) - period < MARKED_PERIODS && !trace_marks(own, period);
         float fading[RATES];
         trace_merge(own, events, past->rates, fading);
         record->last = own->last;

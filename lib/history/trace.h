@@ -14,6 +14,9 @@
 /* Rates of decay, from the fastest. The last is 0, so that its sum is a plain total. */
 enum { RATES = 8, LASTING = RATES - 1 };
 
+/* A trace marks this many periods, up to that of its newest event. */
+enum { MARKED_PERIODS = 32 };
+
 /* All zeros is a trace of no events. */
 typedef struct {
     double last;       /* the time of the newest event */
@@ -30,6 +33,13 @@ INLINED trace trace_of_event(double time, float value) {
         made.sums[k] = value;
     }
     return made;
+}
+
+/* Whether an event fell in a period. False for one too old to be marked. */
+INLINED bool trace_marks(const trace *events, double period) {
+    double age = floor(events->last) - period;
+    return age >= 0 && age < MARKED_PERIODS &&
+           (events->periods >> (MARKED_PERIODS - 1 - (int32_t)age) & 1) != 0;
 }
 
 /* The bits of `periods` as seen from a period that is `later` than that of `last`. */

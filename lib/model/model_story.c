@@ -4,21 +4,13 @@
 
 #include <math.h>
 
-/* A pair's trace marks this many periods, up to that of its newest event. */
-enum { MARKED_PERIODS = 32 };
-
 /* Seconds from 1970, either way, within which every calendar library has dates. */
 static const double FURTHEST_DATE = 6e10;
 
-static bool linked_in(const trace *events, int64_t period) {
-    double age = floor(events->last) - (double)period;
-    return age >= 0 && age < MARKED_PERIODS &&
-           (events->periods >> (MARKED_PERIODS - 1 - (int32_t)age) & 1) != 0;
-}
-
 /* The time of the first event is rounded, so it is not compared with the period's own start. */
 static bool first_linked_in(const trace *events, int64_t period) {
-    return !linked_in(events, period - 1) && events->last - events->span > (double)period - 0.5;
+    return !trace_marks(events, (double)(period - 1)) &&
+           events->last - events->span > (double)period - 0.5;
 }
 
 static double weight_in(const dynemb_sequence *sequence, int32_t node, int32_t role,
@@ -75,7 +67,7 @@ dynemb_status dynemb_model_story(const dynemb_model *model, int32_t node, int32_
         trace events = history_pair_trace(past, pair);
         for (int32_t i = 0; pair_partner(history_pair(past, pair), node) != node && i < *count;
              i++) {
-            bool linked = linked_in(&events, *first + i);
+            bool linked = trace_marks(&events, (double)(*first + i));
             partners[i] += linked;
             new_partners[i] += linked && first_linked_in(&events, *first + i);
         }

@@ -22,7 +22,10 @@ static dynemb_status embed(const dynemb_model *model, int64_t count, const int32
     if (status == DYNEMB_OK) {
         status = check_capacity(capacity, count * dynemb_model_width(model));
     }
-    return status == DYNEMB_OK ? embedding_write(model->embedding, count, rows, vectors) : status;
+    if (status == DYNEMB_OK) {
+        embedding_write(model->embedding, count, rows, vectors);
+    }
+    return status;
 }
 
 dynemb_status dynemb_model_embed(const dynemb_model *model, float *vectors, int64_t capacity) {

@@ -1,4 +1,4 @@
-#include "forecast/search_beyond.h"
+#include "forecast/reach_beyond.h"
 
 int32_t beyond_draw(const reach *from, random_stream *random) {
     int32_t entry = from->count > 0 ? from->nodes[1 + random_below(random, from->count)] : -1;

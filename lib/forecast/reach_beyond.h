@@ -2,8 +2,8 @@
  * would take any path of three steps in a sparse network for proof of a link.
  *
  * The step is from an evenly drawn entry, along an evenly drawn tie that both of its ends keep. */
-#ifndef DYNEMB_FORECAST_SEARCH_BEYOND_H
-#define DYNEMB_FORECAST_SEARCH_BEYOND_H
+#ifndef DYNEMB_FORECAST_REACH_BEYOND_H
+#define DYNEMB_FORECAST_REACH_BEYOND_H
 
 #include "forecast/reach.h"
 

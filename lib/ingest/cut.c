@@ -88,6 +88,9 @@ dynemb_status dynemb_sequence_create(const dynemb_edges *edges, const dynemb_opt
         return fail(DYNEMB_BAD_DATA, "there are no rows");
     }
     dynemb_status status = check_features_apply(edges);
+    if (status == DYNEMB_OK) {
+        status = intake_check_sides(edges);
+    }
     if (status != DYNEMB_OK) {
         return status;
     }

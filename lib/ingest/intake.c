@@ -7,6 +7,18 @@
 
 /* ---- Opening ---- */
 
+dynemb_status intake_check_sides(const dynemb_edges *edges) {
+    bool bipartite = edges->count > 0 && nodes_are_bipartite(edges->nodes);
+    for (int64_t i = 0; bipartite && i < edges->count; i++) {
+        if (nodes_sides(edges->nodes)[edges->rows[i].source] != DYNEMB_SOURCE_SIDE) {
+            return fail(DYNEMB_BAD_DATA,
+                        "at index %lld: this pair names its target first, so it can only be scored",
+                        (long long)i);
+        }
+    }
+    return DYNEMB_OK;
+}
+
 dynemb_status intake_check_kind(const dynemb_sequence *past, const dynemb_edges *edges) {
     bool bipartite = nodes_are_bipartite(past->nodes);
     if (edges->count > 0 && clock_has_times(edges->clock) != clock_has_times(past->time.clock)) {
@@ -18,7 +30,10 @@ dynemb_status intake_check_kind(const dynemb_sequence *past, const dynemb_edges 
         return fail(DYNEMB_BAD_OPTION, "the fit was %s, so these rows must be read %s `bipartite`",
                     bipartite ? "bipartite" : "not bipartite", bipartite ? "with" : "without");
     }
-    return edges->follows_model ? DYNEMB_OK : input_form_check_update(&past->form, &edges->form);
+    dynemb_status status = intake_check_sides(edges);
+    return status != DYNEMB_OK || edges->follows_model
+               ? status
+               : input_form_check_update(&past->form, &edges->form);
 }
 
 static dynemb_status check_options(const dynemb_sequence *past, const dynemb_edges *edges,

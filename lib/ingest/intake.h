@@ -60,6 +60,9 @@ dynemb_status intake_build(intake *job, dynemb_sequence *sequence, int32_t *firs
 /* Refuses rows of another kind than those of `past`. */
 dynemb_status intake_check_kind(const dynemb_sequence *past, const dynemb_edges *edges);
 
+/* Refuses a bipartite row that opens with a target, which only a table of pairs can hold. */
+dynemb_status intake_check_sides(const dynemb_edges *edges);
+
 /* Refuses a time for which the sequence cannot make a period. */
 dynemb_status intake_check_reach(const dynemb_sequence *past, double ticks);
 

@@ -245,6 +245,9 @@ START_TEST(a_pair_may_name_its_target_first) {
     ck_assert_str_eq(show_rows(edges), "1>2 1>2");
     ck_assert_int_eq(nodes_sides(edges->nodes)[edges->rows[0].source], DYNEMB_TARGET_SIDE);
     ck_assert_int_eq(nodes_sides(edges->nodes)[edges->rows[1].source], DYNEMB_SOURCE_SIDE);
+    dynemb_sequence *sequence = NULL;
+    assert_fails(dynemb_sequence_create(edges, NULL, &sequence), DYNEMB_BAD_DATA,
+                 "names its target first");
     dynemb_edges_free(edges);
 }
 END_TEST

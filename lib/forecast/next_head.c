@@ -17,7 +17,7 @@ static const candidate_plan RIVALS = {.ties = 1.2F,
                                       .any = 4,
                                       .all = 24};
 
-enum { USUAL_EXAMPLE_ROWS = 28, MOST_WAITING = 1024, PASS_FOR_EACH_WAITING = 16 };
+enum { USUAL_EXAMPLE_ROWS = 28, MOST_WAITING = 1024, PASS_FOR_EACH_WAITING = 32 };
 
 /* The rule before any learning: a recent or frequent pair, a busy target and paths all count. */
 static void set_first_rule(real *weights) {

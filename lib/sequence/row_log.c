@@ -21,14 +21,14 @@ dynemb_status row_log_reserve(row_log *log, int64_t count, row_list *room) {
 
 void row_log_extend(row_log *log, int64_t count, double newest_before) {
     const edge_row *rows = log->rows.data;
-    for (int64_t end = log->rows.count + count; log->rows.count < end; log->rows.count++) {
-        double time = rows[log->rows.count].time;
-        if (time > newest_before) {
-            newest_before = time;
-        } else if (newest_before - time > log->longest_delay) {
-            log->longest_delay = newest_before - time;
-        }
+    double longest_delay = log->longest_delay;
+    for (int64_t i = log->rows.count; i < log->rows.count + count; i++) {
+        double delay = newest_before - rows[i].time;
+        longest_delay = delay > longest_delay ? delay : longest_delay;
+        newest_before = delay < 0 ? rows[i].time : newest_before;
     }
+    log->rows.count += count;
+    log->longest_delay = longest_delay;
 }
 
 dynemb_status row_log_copy(row_log *copy, const row_log *log, int64_t begin, int64_t end) {

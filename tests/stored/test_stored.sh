@@ -12,7 +12,7 @@ gives_expected() {
         { print "cell " NR ": expected " $1 ", and got " $2; exit 1 }' || fail "$1 has changed"
 }
 
-printf 'source,target,time\nn1,first,1036800\nn2,second,1040000\n' >later.csv
+printf 'source,target,time,weight\nn1,first,1036800,1\nn2,second,1040000,1\n' >later.csv
 echo nobody >nobody
 for model in "$stored"/*.dynemb; do
     gives_expected "$model" "${model%.dynemb}.expected"

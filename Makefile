@@ -150,13 +150,14 @@ gradient-tests: $(GRADIENT_TESTS:=.run)
 FORCE:
 
 # Every fit trains the heads, whose dense loops run 40 times slower when each access is checked. So
-# the unit tests leave that one file unchecked, and the gradient tests check it.
+# the unit and thread tests leave that one file unchecked, and the gradient tests check it.
+UNCHECKED := -O3 -fno-sanitize=all
 SANITIZED := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 $(BUILD)/obj/lib/nn/perceptron.o: override CFLAGS += $(PERCEPTRON_FLAGS)
 
 sanitize: | $(AFTER_SETUP)
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize unit-tests CFLAGS="$(SANITIZED)" \
-	    PERCEPTRON_FLAGS="-O3 -fno-sanitize=all"
+	    PERCEPTRON_FLAGS="$(UNCHECKED)"
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize/float64 gradient-tests \
 	    CFLAGS="$(SANITIZED)" CPPFLAGS="$(CPPFLAGS) -DDYNEMB_FLOAT64"
 

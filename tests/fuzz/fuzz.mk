@@ -40,7 +40,7 @@ $(BUILD)/tests/reliability/test_allocation: $(BUILD)/obj/tests/reliability/test_
 tsan:
 	@TSAN_OPTIONS="halt_on_error=1 die_after_fork=0" \
 	    $(MAKE) --no-print-directory BUILD=$(BUILD)/tsan CFLAGS="-O1 -g1 -fsanitize=thread" \
-	    $(THREAD_TESTS:%=$(BUILD)/tsan/tests/%.run)
+	    PERCEPTRON_FLAGS="$(UNCHECKED)" $(THREAD_TESTS:%=$(BUILD)/tsan/tests/%.run)
 
 # With no name, the library takes the widest set that the processor has.
 check-blas: $(BUILD)/tests/math/test_blas $(BUILD)/tests/math/test_logistic

@@ -1,5 +1,5 @@
 /* Readers on one model, fits side by side, and a forked child all give the results of one thread.
- * `make tsan` and `make check-blas` run this again. */
+ * `make tsan` runs this again. */
 #include "reliability/tiny.h"
 
 #include <pthread.h>

@@ -138,8 +138,30 @@ static bool seems_separator(table_reader *table, const char *mark) {
     return 10 * alike >= 9 * rows && at_both_ends < alike;
 }
 
+/* Whether every row opens as in "1: 2 3", with a cell whose only colon ends it. */
+static bool seems_adjacency_list(table_reader *table) {
+    text_cursor cursor = table->input.cursor;
+    int32_t rows = 0;
+    for (; rows < SAMPLE_ROWS && table_preview(table, &cursor); rows++) {
+        table_cell first = row_cell(&table->ahead, 0);
+        if (first.length < 2 || count_marks(first, ":") != 1 ||
+            first.bytes[first.length - 1] != ':') {
+            return false;
+        }
+    }
+    return rows > 0;
+}
+
 /* Refuses rows that were split at a space or a comma within their cells. */
 static dynemb_status check_guess(table_reader *table) {
+    text_cursor top = table->input.cursor;
+    if (is_spaces(table->separator) && seems_adjacency_list(table) && table_preview(table, &top)) {
+        return fail_row(table, &table->ahead, DYNEMB_BAD_DATA,
+                        "'%.*s' seems to be from an adjacency list; write one pair to a row, or, "
+                        "if every row is a pair, give `separator=:` (or `separator=space` if the "
+                        "colon is part of the name)",
+                        ROW_TEXT(&table->ahead));
+    }
     static const char *const marks[] = {"||", "|", "::"};
     for (int32_t i = 0; i < COUNT_OF(marks); i++) {
         text_cursor cursor = table->input.cursor;

@@ -82,6 +82,7 @@ static const doubt doubts[] = {
      "400,2024-01-31,2024-02-01,Elm,1,2\n",
      "", "source=Start Station ID target=End Station ID time=Start Time", "1>2@1706659200"},
     /* Separators */
+    {"1: 2\n2: 3\n", "", "separator=:", "1>2 2>3"},
     {"1::2::5::1700000000\n", "", "separator=:: columns=source,target,weight,time",
      "1>2@1700000000*5"},
     {"a|b|2024-01-31 09:30\nb|c|2024-02-01 22:00\n", "", "separator=| columns=source,target,time",
@@ -162,6 +163,8 @@ static const struct {
      "source=user_id target=item_id", "1>7@5 2>7@6"},
     {"src dst time\n1 a b 5\n", "columns=_,source,target,time", "a>b@5"},
     {"0,1\n0,1\n1,2\n", "header=yes", "0>1 1>2"},
+    {"a: b\nb: c\n", "separator=space", "a:>b b:>c"},
+    {"a:b: c\n", "", "a:b:>c"},
     {"fe80::1 fe80::2\nfe80::2 fe80::3\n", "", "fe80::1>fe80::2 fe80::2>fe80::3"},
     {"a|1 b\n", "separator=space", "a|1>b"},
     {"a,1\t\"b\"\n", "separator=tab", "a,1>b"},
